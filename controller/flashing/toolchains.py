@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -20,22 +21,28 @@ class ArduinoModel(NamedTuple):
     baud: int = 115_200  # of its bootloader
     chip: str | None = None  # to avrdude, unless only arduino-cli can flash it
     programmer: str = "arduino"
+    # Those that the sketch can drive, if known. The board itself has the last word, on connecting.
+    pins: Sequence[int] = ()
 
     @property
     def core(self) -> str:
         return ":".join(self.fqbn.split(":")[:2])
 
 
+_UNO = range(2, 20)
+_ESP32 = 2, 4, 5, *range(12, 20), 21, 22, 23, 25, 26, 27, 32, 33
 BOARDS = {
-    "uno": ArduinoModel("arduino:avr:uno", chip="atmega328p"),
-    "nano": ArduinoModel("arduino:avr:nano:cpu=atmega328", chip="atmega328p"),
-    "nano-old": ArduinoModel("arduino:avr:nano:cpu=atmega328old", 57_600, "atmega328p"),
-    "mega": ArduinoModel("arduino:avr:mega:cpu=atmega2560", chip="atmega2560", programmer="wiring"),
-    "uno-r4-minima": ArduinoModel("arduino:renesas_uno:minima"),
-    "uno-r4-wifi": ArduinoModel("arduino:renesas_uno:unor4wifi"),
-    "leonardo": ArduinoModel("arduino:avr:leonardo"),
-    "esp32": ArduinoModel("esp32:esp32:esp32"),
-    "pico": ArduinoModel("rp2040:rp2040:rpipico"),
+    "uno": ArduinoModel("arduino:avr:uno", chip="atmega328p", pins=_UNO),
+    "nano": ArduinoModel("arduino:avr:nano:cpu=atmega328", chip="atmega328p", pins=_UNO),
+    "nano-old": ArduinoModel("arduino:avr:nano:cpu=atmega328old", 57_600, "atmega328p", pins=_UNO),
+    "mega": ArduinoModel(
+        "arduino:avr:mega:cpu=atmega2560", chip="atmega2560", programmer="wiring", pins=range(2, 70)
+    ),
+    "uno-r4-minima": ArduinoModel("arduino:renesas_uno:minima", pins=_UNO),
+    "uno-r4-wifi": ArduinoModel("arduino:renesas_uno:unor4wifi", pins=_UNO),
+    "leonardo": ArduinoModel("arduino:avr:leonardo", pins=range(2, 31)),
+    "esp32": ArduinoModel("esp32:esp32:esp32", pins=_ESP32),
+    "pico": ArduinoModel("rp2040:rp2040:rpipico", pins=(*range(2, 23), 26, 27, 28)),
 }
 _FQBN = re.compile(r"\w[\w.-]*(:[\w.-]+){2}(:[\w.=,-]+)?", re.ASCII)
 # Arduino's own index lacks this core.

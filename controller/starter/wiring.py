@@ -1,12 +1,10 @@
 """Asks which board drives a servo arm, and what is plugged in where."""
 
-import re
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 from controller.errors import BadInput
-from controller.families.pulses.settings import Plugged, PulseArm, Servos
+from controller.families.pulses.settings import Plugged, PulseArm, Servos, split_pin
 from controller.flashing.toolchains import BOARDS
 from controller.registry import driver_names, machine_named, part_of
 from controller.rig.gripper import Jaws
@@ -19,13 +17,6 @@ _SKETCH = "servo"
 _PINS = 6, 7, 8, 9, 10, 11, 12  # none of which carries I2C or the serial link
 _PINS_ON = {"esp32": (13, 14, 25, 26, 27, 32, 33)}  # Its 6 to 11 are wired to its flash.
 _WIDE_RANGE_US = {"min": 496, "max": 2496}
-# As docs/ports-and-firmware.md lists them. The board itself has the last word, on connecting.
-_ALL_PINS: dict[str, Sequence[int]] = {
-    **dict.fromkeys(("uno", "nano", "nano-old", "uno-r4-minima", "uno-r4-wifi"), range(2, 20)),
-    "leonardo": range(2, 31),
-    "pico": (*range(2, 23), 26, 27, 28),
-    "esp32": (2, 4, 5, *range(12, 20), 21, 22, 23, 25, 26, 27, 32, 33),
-}
 _MEGA_A0 = 54
 _NONE = ("none", "no", "-")
 
@@ -123,15 +114,16 @@ def ask_gcode(asker: Asker, draft: Draft) -> None:
 
 def _pin_on(board: str, typed: str) -> str:
     """Return a pin as the rig needs it, or refuse one that this board is known to lack."""
-    if not (name := re.fullmatch(r"(A|D|GP|GPIO|IO|)([0-9]{1,3})", typed.upper())):
+    if not (name := split_pin(typed)):
         return typed
-    prefix, number = name[1], int(name[2])
+    prefix, number = name
     if prefix in ("A", "D") and board in ("esp32", "pico"):
         raise BadInput(f"{typed} is a different pin on each such board. Type its GPIO number.")
     if prefix == "A":
         return str(_MEGA_A0 + number) if board == "mega" and number > 5 else typed
-    if number not in (pins := _ALL_PINS.get(board, (number,))):
-        raise BadInput(f"The {board} has no pin {number} to use. It has {either(map(str, pins))}.")
+    if board in BOARDS and number not in (pins := BOARDS[board].pins):
+        has = f"{pins[0]} to {pins[-1]}" if isinstance(pins, range) else either(map(str, pins))
+        raise BadInput(f"The {board} has no pin {number} to use. It has {has}.")
     return typed
 
 

@@ -1,5 +1,6 @@
 """Declares the settings that every arm with pulse-driven hobby servos has."""
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
@@ -14,6 +15,12 @@ _SERVO_DEGREE_US = 10.3  # a hobby servo turns 180 degrees in about 1,850 micros
 
 
 Pulse = Annotated[float, Field(ge=MIN_PULSE_US, le=MAX_PULSE_US)]
+
+
+def split_pin(name: str) -> tuple[str, int] | None:
+    """Return the letters and the number of a pin's name as boards print it, such as D9 or GP2."""
+    found = re.fullmatch(r"(A|D|GP|GPIO|IO|)([0-9]{1,3})", name.upper())
+    return (found[1], int(found[2])) if found else None
 
 
 class AngleAtPulse(Section):

@@ -12,6 +12,7 @@ from controller.rig.fields import WHOLE, Section, as_number
 SOFT_START = 6.0  # seconds that a gated servo supply takes to come up
 PINS = range(2, 70)  # as on a Mega. Each board says which of them it has.
 UNO_A0 = 14
+_LAST_ANALOG = 5  # that every board names alike
 _ADDRESSES = range(0x40, 0x80)
 _ALL_CALL = 0x70
 
@@ -27,9 +28,11 @@ class AnalogPin(int):
 def _pin(value: object, as_int: ValidatorFunctionWrapHandler) -> int:
     """Accept a pin by its number, or as it is printed on the board."""
     kind: type[int] = int
-    if name := re.fullmatch(r"A([0-5])|(D|GP|GPIO|IO)(\d\d?)", str(value).upper()):
-        value = UNO_A0 + int(name[1]) if name[1] else int(name[3])
-        kind = AnalogPin if name[1] else DigitalPin if name[2] == "D" else int
+    match pulses.split_pin(str(value)):
+        case "A", number if number <= _LAST_ANALOG:
+            value, kind = UNO_A0 + number, AnalogPin
+        case prefix, number if prefix not in ("A", ""):
+            value, kind = number, DigitalPin if prefix == "D" else int
     pin = as_number(value)
     if pin not in PINS:
         why = "isn't a pin that the sketch drives"
