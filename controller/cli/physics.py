@@ -12,7 +12,7 @@ from controller.checking.report import Report
 from controller.cli.common import findings_as_json
 from controller.cli.replay_file import ReplayFile
 from controller.clock import VirtualClock
-from controller.errors import Unplayable
+from controller.errors import Stopped, Unplayable
 from controller.play.player import Refused
 from controller.play.trials import Trial, TrialPlayer
 from controller.puzzle import Game, format_position
@@ -20,7 +20,13 @@ from controller.rig import Rig
 from controller.session.events import Event, Placed
 from controller.text import printable, printable_lines
 from controller.views.summary import describe_report
-from controller.views.trials import describe_errors, describe_losses, describe_score, describe_trial
+from controller.views.trials import (
+    describe_errors,
+    describe_losses,
+    describe_score,
+    describe_stop,
+    describe_trial,
+)
 
 
 def main(arguments: argparse.Namespace, rig: Rig, game: Game, out: TextIO) -> int:
@@ -32,27 +38,39 @@ def main(arguments: argparse.Namespace, rig: Rig, game: Game, out: TextIO) -> in
         if replay:
             replay.write(refusal.report.problems, "This rig can't play this game.", out)
         if arguments.json:
-            print(json.dumps(_refusal_as_json(refusal.report, game, count)))
+            print(json.dumps(_unplayed_as_json(refusal.report, game, count)))
         raise
     print(printable_lines(describe_report(game, trials.report)), file=out)
     print(describe_errors(rig, trials.errors), file=out, flush=True)
-    played = _play(trials, range(first, first + count), out)
-    lost = [trial for trial in played if trial.mishap]
-    shown = (lost or played)[0]
-    if arguments.html is not None:
-        _replay(trials, shown, ReplayFile(arguments.html, rig, shown.really, game), out)
+    played: list[Trial] = []
+    stopped = False
+    try:
+        _play(trials, range(first, first + count), played, out)
+        if arguments.html is not None:
+            shown = _shown(played)
+            _replay(trials, shown, ReplayFile(arguments.html, rig, shown.really, game), out)
+    except (Stopped, KeyboardInterrupt):  # The second comes between two games.
+        stopped = True
     if arguments.json:
-        print(json.dumps(_as_json(played, shown, game)))
-    if lost:
-        losses = describe_losses(lost, trials.report, replayed=replay is not None)
-        raise Unplayable(f"{describe_score(played)}\n{losses}")
-    print(describe_score(played), file=out)
+        print(json.dumps(_as_json(played, game)))
+    lines = [describe_stop(played, count) if stopped else describe_score(played)]
+    if lost := [trial for trial in played if trial.mishap]:
+        lines.append(describe_losses(lost, trials.report, replayed=replay is not None))
+    if stopped and replay:
+        again = f" For one, use --seed {_shown(played).seed} --trials 1." if played else ""
+        lines.append(f"No replay was written.{again}")
+    if stopped or lost:
+        raise (Stopped if stopped else Unplayable)("\n".join(lines))
+    print(*lines, file=out)
     return 0
 
 
-def _play(trials: TrialPlayer, seeds: range, out: TextIO) -> list[Trial]:
-    """Print a line for each game and, on a terminal, a bar for all their moves."""
-    played: list[Trial] = []
+def _shown(played: Sequence[Trial]) -> Trial:
+    return next((trial for trial in played if trial.mishap), played[0])
+
+
+def _play(trials: TrialPlayer, seeds: range, played: list[Trial], out: TextIO) -> None:
+    """Add each game to `played` and print it. A terminal also gets a bar for all their moves."""
     console, moves = Console(file=out, soft_wrap=True), trials.report.moves
     with Progress(console=console, transient=True, disable=not out.isatty()) as progress:
         bar = progress.add_task("Playing", total=len(seeds) * moves)
@@ -66,7 +84,6 @@ def _play(trials: TrialPlayer, seeds: range, out: TextIO) -> list[Trial]:
             console.out(
                 printable(describe_trial(played[-1], len(played), len(seeds))), highlight=False
             )
-    return played
 
 
 def _replay(trials: TrialPlayer, trial: Trial, replay: ReplayFile, out: TextIO) -> None:
@@ -81,8 +98,10 @@ def _replay(trials: TrialPlayer, trial: Trial, replay: ReplayFile, out: TextIO) 
         replay.write([], "", out)
 
 
-def _as_json(played: Sequence[Trial], shown: Trial, game: Game) -> dict[str, object]:
-    lost = [trial for trial in played if trial.mishap]
+def _as_json(played: Sequence[Trial], game: Game) -> dict[str, object]:
+    if not played:
+        return _unplayed_as_json(Report(0), game, 0)
+    lost, shown = [trial for trial in played if trial.mishap], _shown(played)
     return findings_as_json([trial.mishap for trial in lost if trial.mishap], None) | {
         "moves": shown.moves,
         "seconds": round(shown.seconds, 1),
@@ -93,7 +112,7 @@ def _as_json(played: Sequence[Trial], shown: Trial, game: Game) -> dict[str, obj
     }
 
 
-def _refusal_as_json(report: Report, game: Game, count: int) -> dict[str, object]:
+def _unplayed_as_json(report: Report, game: Game, count: int) -> dict[str, object]:
     return findings_as_json(report.problems, report.placement) | {
         "moves": 0,
         "seconds": 0.0,

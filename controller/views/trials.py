@@ -36,9 +36,20 @@ def describe_trial(trial: Trial, number: int, count: int) -> str:
 
 
 def describe_score(played: Sequence[Trial]) -> str:
+    advice = " One game proves little, so try --trials 20." if len(played) == 1 else ""
+    return _tally(played) + advice
+
+
+def describe_stop(played: Sequence[Trial], count: int) -> str:
+    if not played:
+        return "The simulation was stopped before any game had ended."
+    stop = f"The simulation was stopped after {len(played)} of {plural(count, 'game')}."
+    return f"{stop}\n{_tally(played)}"
+
+
+def _tally(played: Sequence[Trial]) -> str:
     finished = sum(not trial.mishap for trial in played)
-    score = f"Under physics, {finished} of {plural(len(played), 'game')} finished."
-    return f"{score} One game proves little, so try --trials 20." if len(played) == 1 else score
+    return f"Under physics, {finished} of {plural(len(played), 'game')} finished."
 
 
 def describe_losses(lost: Sequence[Trial], report: Report, replayed: bool) -> str:

@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 
 import pytest
@@ -6,6 +7,8 @@ import pytest
 from controller import simulate_physics
 from controller.cli.main import main
 from controller.errors import BadInput
+from controller.play.trials import TrialPlayer
+from controller.session.events import Began
 from tests.support import WOODEN, rig_file
 
 
@@ -39,6 +42,33 @@ def test_it_says_what_lost_the_others_and_replays_the_first(tmp_path, capsys):
     assert f"Under physics, {seen['finished']} of 3 games finished." in said
     assert f" lost: {seen['problems'][0]['what']} (seed" in said
     assert seen["problems"][0]["message"] in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("ended", "in_a_game"), [(0, False), (1, False), (1, True)])
+def test_ctrl_c_gives_the_tally_so_far(tmp_path, capsys, monkeypatch, ended, in_a_game):
+    play, page = TrialPlayer.play, tmp_path / "game.html"
+
+    def interrupted(trials, seed, listener):
+        if seed == ended and not in_a_game:
+            raise KeyboardInterrupt
+        if seed == ended:
+            return play(trials, seed, press_once)
+        return play(trials, seed, listener)
+
+    def press_once(event):
+        if isinstance(event, Began):
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(TrialPlayer, "play", interrupted)
+    options = "--discs=1", "--physics", "--trials=5", "--json", f"--html={page}"
+
+    assert main(["simulate", "al5d", *options]) == 130
+
+    out, said = capsys.readouterr()
+    assert json.loads(out)["trials"] == json.loads(out)["finished"] == ended
+    assert ("after 1 of 5 games.\nUnder physics, 1 of 1 game finished." in said) == bool(ended)
+    assert "No replay was written" in said
+    assert not page.exists()
 
 
 def test_a_game_that_the_check_refuses_is_not_played(tmp_path, capsys):
