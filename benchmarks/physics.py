@@ -14,7 +14,7 @@ from tests.support import WOODEN, rig_with
 from tests.varied_rigs import varied_game
 
 # Lower seeds were used to choose the shipped sets, and the check's weights.
-FIRST_GAME, FIRST_RIG = 1000, 3000
+FIRST_GAME, FIRST_RIG = 1000, 5000
 RIGS = 201
 
 

@@ -6,12 +6,10 @@ from pathlib import Path
 
 from controller.api import GameLike, RigLike, game_for, rig_and_game_of
 from controller.calibration.saved_readings import SavedReadings
-from controller.checking.accuracy import risks_of
 from controller.checking.checker import Checker
 from controller.checking.placement.advice import best_place, describe_found
 from controller.checking.placement.pitches import pitch_of
 from controller.errors import BadInput
-from controller.motion.planner import Planner
 from controller.puzzle import Game
 from controller.rig import Rig
 from controller.rig.fields import Place
@@ -58,11 +56,23 @@ def place(
     found = best_place(before, game)
     changes = _changes(before, found.rig)
     placed = found.rig.model_copy(update={"example": before.example or bool(changes)})
-    risks = risks_of(Planner.for_rig(found.rig, len(game.start)))
-    best = BestPlace(placed, found.room, risks, describe_found(before, found), bool(changes))
-    if output is None or (file and not before.example and _fits(before, game)):
-        return best
-    if len(game.start) < len((usual := game_for(placed)).start) and not _fits(placed, usual):
+    best = BestPlace(placed, found.room, [], describe_found(before, found), bool(changes))
+    if output is not None and (not file or before.example or not _fits(before, game)):
+        best = _saved(best, before, game, changes, file, output)
+    # A risk names the file and its lines, so it is worded last.
+    return replace(best, risks=Checker(best.rig, len(game.start)).risks_in(game))
+
+
+def _saved(
+    best: BestPlace,
+    before: Rig,
+    game: Game,
+    changes: dict[KeyPath, Value | None],
+    file: RigFile | None,
+    output: str | os.PathLike[str],
+) -> BestPlace:
+    """Write the changes into the rig's own file if that is given, and otherwise into a copy."""
+    if len(game.start) < len((usual := game_for(best.rig)).start) and not _fits(best.rig, usual):
         changes["game", "discs"] = len(game.start)
     if file:
         with storage.claiming_rig(before):
@@ -75,8 +85,7 @@ def place(
         create_rig_file(Path(output), data)
     if best.moved and (readings := storage.folder_for(best.rig) / "calibration.json").exists():
         SavedReadings(readings).forget_pegs()
-    # A risk names the file and its lines, so it is worded afresh.
-    return replace(best, risks=risks_of(Planner.for_rig(best.rig, len(game.start))))
+    return best
 
 
 def _fits(rig: Rig, game: Game) -> bool:

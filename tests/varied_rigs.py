@@ -4,6 +4,7 @@ import random
 import re
 
 from controller import check, game_for
+from controller.checking.advice import widened
 from controller.rig import RigError
 from controller.rig.arm import ArmMachine
 from controller.rig.gripper import Jaws, SideJaws
@@ -23,32 +24,36 @@ def advice_in(messages):
         ):
             changes[key] = max(float(value), changes.get(key, 0), key=abs)
     if smallest := changes.pop("discs.diameters", None):
-        changes["discs.diameters"] = lambda was: [d + smallest - was[0] for d in was]
+        changes["discs.diameters"] = lambda was: list(widened(was, smallest))
     return changes
+
+
+def varied_rig(seed, seeded):
+    """A rig's name and changes. Odd seeds vary a shipped set, and even ones draw a new gripper."""
+    if seed % 2:
+        name = sorted(shipped_rigs())[seed // 2 % len(shipped_rigs())]
+        changes = _other_set(seeded, rig_with({}, name))
+    else:
+        machine, gripper = seeded.choice(KINDS)
+        name, changes = machine.rig, random_rig(seeded, machine, gripper, discs=3)[1]
+    return name, changes | _other_errors(seeded, rig_with(changes, name))
 
 
 def varied_game(seed):
     """A rig that the check passes, and a whole tower of three discs on it.
 
-    Odd seeds change a shipped rig, and even ones draw a new set and gripper. Two owners in three
-    follow the check's advice, which leaves their rig with only just no risk.
+    Two owners in three follow the check's advice, which leaves their rig with only just no risk.
     """
     seeded = random.Random(seed)
     for _ in range(1000):
-        if seed % 2:
-            name = sorted(shipped_rigs())[seed // 2 % len(shipped_rigs())]
-            changes = _other_set(seeded, rig_with({}, name))
-        else:
-            machine, gripper = seeded.choice(KINDS)
-            name, changes = machine.rig, random_rig(seeded, machine, gripper, discs=3)[1]
         try:
-            changes |= _other_errors(seeded, rig_with(changes, name))
+            name, changes = varied_rig(seed, seeded)
             for _ in range(_ROUNDS_OF_ADVICE if seed % 3 else 1):
                 rig = rig_with(changes, name)
                 report = check(rig, game := game_for(rig, discs=3))
                 if report.problems or not report.risks:
                     break
-                changes = _with_advice(changes, rig, report.risks)
+                changes = with_advice(changes, rig, report.risks)
         except RigError:
             continue
         if not report.problems:
@@ -56,7 +61,7 @@ def varied_game(seed):
     raise AssertionError(f"Seed {seed} gives no rig that the check passes.")
 
 
-def _with_advice(changes, rig, risks):
+def with_advice(changes, rig, risks):
     advice = advice_in(risks)
     if widen := advice.get("discs.diameters"):
         advice["discs.diameters"] = widen(list(rig.discs.diameters))

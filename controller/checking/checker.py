@@ -1,9 +1,10 @@
 """Decides, before anything moves, whether a game fits, how tightly, and how long it takes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
-from controller.checking.accuracy import risks_of
+from controller.checking.advice import risks_of
 from controller.checking.collisions import FAR, CollisionSearch, body_of
 from controller.checking.inspection import Inspection
 from controller.checking.report import ErrorContext, Placement, Problem, Report
@@ -16,13 +17,13 @@ from controller.registry import machine_problems
 from controller.rig import Rig
 
 MOST_EXACT_MOVES = 1023
+_MOST_MOVES_TO_TRY_ADVICE = 127
 _MOST_CACHED = 20_000
 
 
 def context_of(number: int, move: Move) -> ErrorContext:
-    return ErrorContext(
-        f"In move {number} (disc {move.disc}, {move.source} to {move.target})", number
-    )
+    which = f"move {number}" if number else "one move"
+    return ErrorContext(f"In {which} (disc {move.disc}, {move.source} to {move.target})", number)
 
 
 def parking_from(peg: str | None) -> ErrorContext:
@@ -46,10 +47,19 @@ class Checker:
         inspection = Inspection(self.planner, CollisionSearch(self.planner, FAR, body=self._body))
         report = self._judge(game, inspection)
         if report.moves:
-            report = replace(report, risks=risks_of(self.planner))
+            report = replace(report, risks=self.risks_in(game, report.problems))
         if inspection.reach.board_within_reach:
             return report
         return replace(report, placement=self._placement(game, inspection))
+
+    def risks_in(self, game: Game, problems: Sequence[Problem] = ()) -> list[str]:
+        """Describe a game's risks, with advice that adds nothing untold to these problems."""
+        discs, known = len(self.planner.tower), {problem.key for problem in problems}
+
+        def judge(changed: Rig) -> list[Problem]:
+            return [p for p in Checker(changed, discs)._probe(game) if p.key not in known]
+
+        return risks_of(self.planner, judge) if discs else []
 
     def problems_in(self, game: Game) -> list[Problem]:
         """Return a game's problems alone, without the slow search for a better place."""
@@ -87,6 +97,17 @@ class Checker:
             scene = scene._replace(tip=place)
             legs += planner.travel(scene, None)
         return self.check_legs(legs, ErrorContext("While hovering,"))
+
+    def _probe(self, game: Game) -> list[Problem]:
+        """Return the problems of a short game, or those of a long one's hardest moves."""
+        if game.count() <= _MOST_MOVES_TO_TRY_ADVICE:
+            return self.problems_in(game)
+        # Imported late, since the search for a place has this class judge each one.
+        from controller.checking.placement.needs import hardest_turns, turns_of
+
+        turns = hardest_turns(list(turns_of(self.planner, game)))
+        found = [problem for turn in turns for problem in self.check_move(*turn)]
+        return machine_problems(self.planner.rig) + _worst_by_key(found)
 
     def _quick_inspection(self) -> Inspection:
         """Start an inspection that looks only for faults, and not for the tightest gap."""

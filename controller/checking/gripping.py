@@ -9,8 +9,10 @@ from controller.checking.allowance import (
     Change,
     Error,
     Errors,
+    change,
     round_up,
     smallest_disc,
+    taller_gap,
 )
 from controller.kinematics.motor_errors import errors_of, jaw_play
 from controller.motion.planner import Planner
@@ -57,7 +59,7 @@ def grip_allowances(
 
 def _clearance(planner: Planner, margin: float) -> Change:
     clearance = max(planner.rig.clearance, round_up(margin - planner.path_error))
-    return Change("a clearance of {}", "clearance", clearance)
+    return change("clearance", clearance)
 
 
 def _jaws(planner: Planner, jaws: SideJaws | TopJaws, errors: Errors) -> Iterator[Allowance]:
@@ -75,12 +77,12 @@ def _jaws(planner: Planner, jaws: SideJaws | TopJaws, errors: Errors) -> Iterato
         options = (
             (clearance, rig.clearance),
             (opening_to(diameter + 2 * margin), jaws.opening.max),
-            (Change("discs {} thick", "discs.thickness", thickness), thinnest),
+            (change("discs.thickness", thickness), thinnest),
         )
-        return [change for change, now in options if change.value > now]
+        return [each for each, now in options if each.value > now]
 
     def opening_to(width: float) -> Change:
-        return Change("jaws that open to {}", "gripper.opening.max", round_up(width))
+        return change("gripper.opening.max", round_up(width))
 
     room, error = (tool.opening(largest) - diameter) / 2, errors.closing
     wide_open = [opening_to(diameter + 2 * error.size)]
@@ -92,12 +94,12 @@ def _jaws(planner: Planner, jaws: SideJaws | TopJaws, errors: Errors) -> Iterato
 
     what, error = "the fingers slip off a disc that is {} off centre", errors.unguided
     if isinstance(jaws, SideJaws):
-        longer = Change("fingers that overhang {}", "gripper.finger.overhang", round_up(error.size))
+        longer = change("gripper.finger.overhang", round_up(error.size))
         yield Allowance(error, what, jaws.finger.overhang, [longer])
     else:
         width = round_up(2 * error.size)
         wider = [
-            Change(f"{key}s {{}} wide", f"gripper.{key}.width", width)
+            change(f"gripper.{key}.width", width)
             for key, size in (("finger", jaws.finger), ("fingertip", jaws.fingertip))
             if size and size.width < width
         ]
@@ -108,33 +110,30 @@ def _jaws(planner: Planner, jaws: SideJaws | TopJaws, errors: Errors) -> Iterato
     if isinstance(jaws, TopJaws) and jaws.finger.length < (
         length := 2 * height.size + planner.margin
     ):
-        changes.append(Change("fingers {} long", "gripper.finger.length", round_up(length)))
+        changes.append(change("gripper.finger.length", round_up(length)))
     yield Allowance(height, "the fingers cover only {} of a disc's rim", bite, changes)
 
     if rig.machine.sets_opening:
         firm = _LEAST_SQUEEZE + _SQUEEZE_PER_KILOGRAM * mass_of(rig, largest)
         needed = round_up(firm + jaw_play(rig, errors_of(rig)) / 2)
         error = Error(needed, "The jaws must be sent {} past a disc's rim to hold it firmly")
-        harder = Change("a squeeze of {}", "gripper.squeeze", needed)
+        harder = change("gripper.squeeze", needed)
         yield Allowance(error, "they squeeze by only {}", jaws.squeeze, [harder])
 
 
 def _fork(planner: Planner, fork: Fork, errors: Errors, hub: float) -> Iterator[Allowance]:
     discs, error, height = planner.rig.discs, errors.unguided, errors.grip_height
     slot = max(fork.slot, round_up(hub + 2 * error.size))
-    wider = [Change("a slot {} wide", "gripper.slot", slot)] if slot > fork.slot else []
+    wider = [change("gripper.slot", slot)] if slot > fork.slot else []
     if (across := slot + 2 * error.size) > discs.diameter_of(1):
         wider.append(smallest_disc(across))
     what = f"the tines clear a hub{' of that width' if hub != discs.hub else ''} by only {{}}"
     yield Allowance(error, what, (fork.slot - hub) / 2, wider)
     ledge = (discs.diameter_of(1) - fork.slot) / 2
     yield Allowance(error, "disc 1 lies on only {} of each tine", ledge, wider)
-    longer = Change("tines that overhang {}", "gripper.tine.overhang", round_up(error.size))
+    longer = change("gripper.tine.overhang", round_up(error.size))
     yield Allowance(error, "a disc tips off the tines at {}", fork.tine.overhang, [longer])
-    gap = round_up(fork.tine.height + fork.hand.below + 2 * height.size)
-    taller = [Change("a gap of {}", "discs.gap", gap)]
-    if gap + LEAST_WALL > min(map(discs.thickness_of, planner.tower)):
-        taller.append(Change("discs {} thick", "discs.thickness", round_up(gap + LEAST_WALL)))
+    taller = taller_gap(planner.rig, fork.tine.height + fork.hand.below + 2 * height.size)
     what = "the tines have only {} to spare in the gap under a disc"
     yield Allowance(height, what, planner.tool.dip, taller)
 
@@ -154,11 +153,9 @@ def _face(planner: Planner, face: FaceGripper, errors: Errors, hole: float) -> I
     changes: list[Change] = []
     if inner and out < face.bore / 2:
         gap, bore = face.bore / 2 - out - inner, round_up(2 * (out + inner + error))
-        changes = [Change("a bore of {}", "gripper.bore", bore)]
+        changes = [change("gripper.bore", bore)]
         if bore + 2 * LEAST_WALL > 2 * face.radius and gap < error:
-            changes.append(
-                Change("a radius of {}", "gripper.radius", round_up(bore / 2 + LEAST_WALL))
-            )
+            changes.append(change("gripper.radius", round_up(bore / 2 + LEAST_WALL)))
             reach = out + changes[-1].value
     elif inner:
         gap = out - face.radius - inner
@@ -179,8 +176,7 @@ def _offset_to(face: FaceGripper, distance: float) -> list[Change]:
     x, y = face.offset.x, face.offset.y
     x, out = (x, hypot(x, y)) if x or y else (1.0, 1.0)
     return [
-        Change(
-            f"an offset of {{}} in {axis}",
+        change(
             f"gripper.offset.{axis}",
             round_up(abs(now) * distance / out) * (1 if now > 0 else -1),
         )

@@ -10,19 +10,16 @@ from controller.checking.allowance import (
     Change,
     Error,
     Errors,
+    change,
     round_down,
     round_up,
-    smallest_disc,
 )
 from controller.motion.planner import Planner
 from controller.motion.tools import GIVE
 from controller.rig import Rig
-from controller.rig.arm import ArmMachine
-from controller.rig.gripper import TopJaws
 
 _THINNEST_PEG = 2.0
 _TIP_RADIUS = 0.5
-_DRIFT = 0.4  # of a disc in one move, under physics, on an arm that corrects its droop
 
 
 def landing_allowances(planner: Planner, errors: Errors) -> Iterator[Allowance]:
@@ -30,16 +27,10 @@ def landing_allowances(planner: Planner, errors: Errors) -> Iterator[Allowance]:
     if rig.board.peg_height:
         yield _threading(planner, errors.threading)
         yield _creeping(planner, errors)
-        yield from _drifting(planner)
     elif not rig.flat:
         # A disc is safe within half of its radius, and errs both when picked and when placed.
         what, error = "a stack with no peg forgives only {}", errors.unguided
-        if rig.discs.gap:
-            wider = Change("hubs {} wide", "discs.hub", round_up(8 * error.size))
-            yield Allowance(error, what, rig.discs.hub / 8, [wider])
-        else:
-            forgives = rig.discs.diameter_of(1) / 8
-            yield Allowance(error, what, forgives, [smallest_disc(8 * error.size)])
+        yield Allowance(error, what, _body_width(rig) / 8, [_body(rig, 8 * error.size)])
 
 
 def _threading(planner: Planner, error: Error) -> Allowance:
@@ -66,42 +57,25 @@ def _creeping(planner: Planner, errors: Errors) -> Allowance:
     sharpest = round_down(board.peg_diameter / 2 - _TIP_RADIUS)
     taper = max(board.peg_taper, min(round_up(error.size - discs.chamfer), sharpest))
     chamfer = max(discs.chamfer, round_up(error.size - taper))
-    options = (_taper(taper), board.peg_taper), (_chamfer(chamfer), discs.chamfer)
-    changes = [change for change, now in options if change.value > now]
+    changes = _differing(
+        ("board.peg_taper", taper, board.peg_taper), ("discs.chamfer", chamfer, discs.chamfer)
+    )
     if chamfer > discs.chamfer:
         width = discs.hole + 2 * (chamfer + _TIP_RADIUS)
         if chamfer > thinnest / 2 and planner.tool.scatter:
-            changes = [Change("a drop of {}", "gripper.drop", 0)]
+            changes = [change("gripper.drop", 0)]
         elif chamfer > thinnest / 2:  # Then the holes must be so wide that it never gets there.
             changes = _forgiving_set(rig, errors.in_all, thinnest)
-        elif width > (discs.hub if discs.gap else discs.diameter_of(1)):
+        elif width > _body_width(rig):
             changes.append(_body(rig, width))
     what = "the taper and the chamfer forgive only {}, so it may land on a peg's tip"
     return Allowance(error, what, board.peg_taper + discs.chamfer, changes)
 
 
-def _drifting(planner: Planner) -> Iterator[Allowance]:
-    """An arm that corrects its droop sets a disc down further out than it picks one up."""
-    rig, machine, jaws = planner.rig, planner.rig.machine, planner.rig.gripper
-    corrects = isinstance(machine, ArmMachine) and machine.reads_joints
-    if corrects and isinstance(jaws, TopJaws) and jaws.closes_along == "y":
-        drift = round_up(_DRIFT * 2 ** (len(planner.tower) - 1))
-        hole = round_up(rig.board.peg_diameter + 2 * drift)
-        changes = [Change("holes {} wide", "discs.hole", hole)]
-        if (width := hole + 2 * LEAST_WALL) > rig.discs.diameter_of(1):
-            changes.append(smallest_disc(width))
-        yield Allowance(
-            Error(drift, "Over a whole game, disc 1 may creep {} outwards"),
-            "its hole has only {} of play, so it may jam on a peg",
-            (rig.discs.hole - rig.board.peg_diameter) / 2,
-            changes,
-        )
-
-
 def _forgiving_set(rig: Rig, needed: float, thinnest: float) -> list[Change]:
     """Advise the least work first: point the pegs, chamfer or widen the holes, thin the pegs."""
     board, discs = rig.board, rig.discs
-    body = discs.hub if discs.gap else discs.diameter_of(1)
+    body = _body_width(rig)
     lead_in = min(GIVE, round_up(needed - (discs.hole - board.peg_diameter) / 2))
 
     def design(peg: float) -> tuple[float, float, float]:
@@ -119,28 +93,26 @@ def _forgiving_set(rig: Rig, needed: float, thinnest: float) -> list[Change]:
     thinner = range(ceil(board.peg_diameter) - 1, round(_THINNEST_PEG) - 1, -1)
     peg = next((p for p in (board.peg_diameter, *thinner) if width(p) <= body), board.peg_diameter)
     hole, taper, chamfer = design(peg)
-    options = (
-        (Change("holes {} wide", "discs.hole", hole), discs.hole),
-        (Change("pegs {} thick", "board.peg_diameter", peg), board.peg_diameter),
-        (_taper(taper), board.peg_taper),
-        (_chamfer(chamfer), discs.chamfer),
+    changes = _differing(
+        ("discs.hole", hole, discs.hole),
+        ("board.peg_diameter", peg, board.peg_diameter),
+        ("board.peg_taper", taper, board.peg_taper),
+        ("discs.chamfer", chamfer, discs.chamfer),
     )
-    changes = [change for change, now in options if abs(change.value - now) > ROUNDING]
     if width(peg) > body:
         changes.append(_body(rig, width(peg)))
     return changes
 
 
-def _taper(size: float) -> Change:
-    return Change("a {} taper on each peg's tip", "board.peg_taper", size)
+def _differing(*options: tuple[str, float, float]) -> list[Change]:
+    """Take keys, each with the value that it needs and the one that it has."""
+    return [change(key, needed) for key, needed, now in options if abs(needed - now) > ROUNDING]
 
 
-def _chamfer(size: float) -> Change:
-    return Change("a {} chamfer under each hole", "discs.chamfer", size)
+def _body_width(rig: Rig) -> float:
+    """Return the width of the narrowest thing that has a hole through it."""
+    return rig.discs.hub if rig.discs.gap else rig.discs.diameter_of(1)
 
 
 def _body(rig: Rig, width: float) -> Change:
-    """Advise a width for the narrowest thing that has a hole through it."""
-    if rig.discs.gap:
-        return Change("hubs {} wide", "discs.hub", round_up(width))
-    return smallest_disc(width)
+    return change("discs.hub" if rig.discs.gap else "discs.diameters", round_up(width))

@@ -33,12 +33,14 @@ _TWICE = 2  # for an error that is made at two pegs, to opposite sides
 _RANDOM = 1.2  # likewise, for one that is anywhere within its range
 _BY_EYE_TWICE, _BY_EYE_THRICE = 2.0, 3.0  # a disc is set out, and its peg and the next are taught
 _ONE_WAY = 6  # about one move in so many is picked and placed from opposite sides
+_DRIFT = 0.33  # by which an arm that corrects its droop puts a disc further out than it found it
 
 
 class Prediction(NamedTuple):
     """Holds the errors to allow for, in millimetres."""
 
     threading: float  # of a disc from the peg that it is about to go onto
+    drift: float  # the same at the end of a game, where the disc has gone steadily outwards
     creep: float  # beyond its play, of a disc that lay against its last peg; 0 if none ever does
     in_all: float  # what the holes must forgive, for none ever to
     sideways: float  # of the tool from a disc or a peg that it passes
@@ -83,13 +85,17 @@ def predict(planner: Planner) -> Prediction:
         return hypot(by_eye * eye, axis.between_pegs, lag)
 
     # Flat jaws centre a disc along one axis, and other grippers along none.
-    closing, free, lever = _Axis(0), level, 0.0
+    closing, free, lever, drifts = _Axis(0), level, 0.0, False
     if isinstance(rig.gripper, Jaws):
         along_x = isinstance(rig.gripper, TopJaws) and rig.gripper.closes_along == "x"
         closing, free = (ahead, across) if along_x else (across, ahead)
         lever = along_x * rig.discs.diameter_of(tower[0]) / 2
+        corrects = isinstance(rig.machine, ArmMachine) and rig.machine.reads_joints
+        drifts = corrects and isinstance(rig.gripper, TopJaws) and not along_x
     moves = 2 ** (len(tower) - 1)  # of disc 1
     steady, random = moves * (free.entering + free.loose / _ONE_WAY), sqrt(moves) * free.random
+    # A firm grip keeps a drifted disc from sliding back, so no lead-in centres it again.
+    drift = steady + moves * _DRIFT + free.rising if drifts else 0.0
     threading, creep = off(level, _BY_EYE_THRICE) + level.rising, 0.0
     added, in_all = hypot(steady, random), hypot(threading + steady, random)
     if rig.board.peg_height:
@@ -116,10 +122,12 @@ def predict(planner: Planner) -> Prediction:
     height = hypot(up.loose + BY_TOUCH + sags[-1], up.random, drooping)
     return Prediction(
         threading,
+        drift,
         creep,
         in_all,
         max(off(ahead), off(across)),
-        off(closing),
+        # Open jaws swing as they rise, and push their disc aside by whatever their gap lacks.
+        max(off(closing), (off(closing) + closing.rising) / 2),
         max(hypot(off(free), added), planner.tool.scatter + eye + free.loose + free.random / 2),
         hypot(height + up.rising, max(sags), lag) + dipping,
         height + up.entering + lifted,

@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from collections import Counter
 from math import radians
 
 import pytest
@@ -10,7 +11,7 @@ from controller.cli.main import main
 from controller.rig import RigError
 from controller.rigfile import shipped_rigs
 from tests.support import BLUNT, CUP, DEFAULT, MAGNET, WOODEN, rig_file, rig_text, rig_with
-from tests.varied_rigs import advice_in
+from tests.varied_rigs import advice_in, varied_rig, with_advice
 
 NO_PEGS = {"board.peg_height": 0, "gripper.bore": 0}
 
@@ -92,8 +93,8 @@ def test_a_disc_that_creeps_through_a_long_game_needs_play():
     narrower = {"discs.hole": 14, "board.peg_diameter": 4}
     (risk,) = risks(narrower, "so101")
 
-    assert "may creep 6.4 mm outwards, but its hole has only 5 mm of play" in risk
-    assert advice_in([risk]) == {"discs.hole": 16.8}
+    assert re.search("may creep 8.2 mm outwards, but .* forgive only 6.5 mm, so it may jam", risk)
+    assert advice_in([risk]) == {"discs.hole": 17.4}
     assert risks({**narrower, "discs.diameters": [22, 25, 28, 32]}, "so101") == []
 
 
@@ -181,6 +182,66 @@ def test_the_advice_works_for_any_accuracy(seed):
 
     assert advice
     assert risks({**changes, **advice}, name) == []
+
+
+def refusals(changes, name, discs):
+    """Return the keys, or the words, with which the check refuses a rig, and its risks."""
+    try:
+        rig = rig_with(changes, name)
+    except RigError as error:
+        return [problem.text for problem in error.problems], []
+    report = check(rig, game_for(rig, discs=discs))
+    return [f"({problem.key}, " for problem in report.problems], report.risks
+
+
+def test_advice_passes_the_check_or_names_all_else_that_must_change():
+    outcomes = Counter()
+    for seed in (*range(1, 28, 2), 0, 6, 28):  # The even ones take longer to draw.
+        name, changes = varied_rig(seed, seeded := random.Random(seed))
+        if seed % 3 == 0:
+            changes["machine.accuracy"] = seeded.uniform(1, 6)
+        refused, found = refusals(changes, name, 3)
+        if refused or not found:
+            continue
+        refused, left = refusals(with_advice(changes, rig_with(changes, name), found), name, 3)
+        told = found[-1].partition("more must change:")[2]
+
+        assert len(refused) == told.count("\n"), seed
+        assert all(each in told for each in refused), seed
+        assert all("No change of the set" in risk for risk in left), seed
+        outcomes[bool(refused)] += 1
+    assert min(outcomes[True], outcomes[False]) >= 3
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "key"),
+    [
+        ("ender3-fork", {"machine.accuracy": 1}, "discs.gap"),
+        ("mearm", {"machine.backlash": 0, "machine.dead_band": 0.6}, "gripper.throat"),
+    ],
+)
+def test_advice_includes_the_larger_parts_that_it_calls_for(name, changes, key):
+    advice = advice_in(refusals(changes, name, 3)[1])
+
+    assert refusals(changes | advice, name, 3) == ([], [])
+    del advice[key]
+    assert f"({key}, " in refusals(changes | advice, name, 3)[0]
+
+
+def test_advice_is_tried_on_the_hardest_moves_of_a_long_game():
+    tall = {"discs.diameters": list(range(40, 64, 3)), "discs.thickness": 5, "machine.accuracy": 4}
+    refused, found = refusals(tall, "bench-cup", 8)
+
+    assert refused == []
+    assert "Move the pegs further apart" in found[-1].partition("more must change:")[2]
+
+
+def test_jaws_that_swing_as_they_rise_need_a_wider_gap():
+    loose = {"machine.backlash": 2, "discs.hole": 24.8}
+    (risk,) = risks(loose, "braccio")
+
+    assert "so a finger may land on it" in risk
+    assert advice_in([risk]) == {"clearance": 5.2}
 
 
 def test_it_says_so_when_no_set_would_do():
