@@ -72,6 +72,9 @@ class Pose(NamedTuple):
     def tip(self) -> Point:
         return Point(self.x, self.y, self.z)
 
+    def towards(self, other: "Pose", share: float) -> "Pose":
+        return Pose(*[a + (b - a) * share for a, b in zip(self, other, strict=True)])
+
     def to_tool_frame(self, x: float, y: float) -> XY:
         """Return how far ahead of the tip, and to its left, a place on the board is."""
         return rotated(x - self.x, y - self.y, -self.heading)

@@ -29,6 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The process is ours. Searching its modules for garbage, as they load and again as it exits,
     # would take a fifth of a short command's time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # or it would search every installed package
     try:
         return _run(None)
     finally:

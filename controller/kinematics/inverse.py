@@ -23,7 +23,7 @@ class InverseKinematics:
         self._shortest = abs(self._upper - self._fore) + _SPARE_STRETCH
         self._longest = self._upper + self._fore - _SPARE_STRETCH
 
-    def solve(self, tip: Point) -> Angles | None:
+    def solve(self, tip: tuple[float, float, float]) -> Angles | None:
         """Return the elbow-up angles, whatever the joint limits, or None if there are none."""
         x, y, z = tip
         radius = hypot(x, y)

@@ -6,8 +6,6 @@ from collections.abc import Callable, Generator
 from contextlib import suppress
 from typing import Any, Protocol
 
-import serial
-
 from controller.clock import Clock, WallClock
 from controller.errors import BadInput, MachineError
 
@@ -144,6 +142,8 @@ class Link:
 
 def open_link(name: str, baud: int) -> Link:
     """Open a port with DTR and RTS both asserted, which leaves an ESP32 running."""
+    import serial
+
     try:
         port = serial.serial_for_url(
             name, baudrate=baud, timeout=LISTEN_SECONDS, write_timeout=2, exclusive=True

@@ -7,7 +7,6 @@ from math import atan2, cos, degrees, hypot, inf, radians, sin, sqrt, tau
 from controller.geometry import Point
 from controller.kinematics import kinematics_of
 from controller.kinematics.inverse import InverseKinematics
-from controller.kinematics.limits import limits_of
 from controller.motion.clearance import MovingShape
 from controller.motion.joint_path import FRAME, JointPaths, Rate, Target, frames_for, slices
 from controller.motion.mechanism import Excess, PositionError
@@ -20,6 +19,9 @@ from controller.text import decimal
 
 TARGET_SECONDS = 0.04  # the least time between two joint targets, unless a link is slower
 BOW = 0.15  # how far the tip may bow out between two joint targets
+
+# The planner and the driver each have a mechanism, and time the same lines.
+_paths_of = lru_cache(maxsize=4)(JointPaths)
 
 
 class ArmMechanism:
@@ -40,18 +42,14 @@ class ArmMechanism:
         arm = machine.kinematics
         self.kinematics, self.inverse = kinematics_of(arm), InverseKinematics(arm)
         names = self.kinematics.joints
-        self._limits = limits_of(arm, names)
-        joints = [getattr(arm.joints, name) for name in names]
-        self._rates = [Rate(joint.speed, joint.acceleration) for joint in joints]
         gripper = rig.gripper
         self._jaws = (
             Rate(gripper.speed, gripper.acceleration) if isinstance(gripper, Jaws) else None
         )
         hand = hypot(arm.hand, arm.drop)
         self._frames = frames_for(target_seconds)
-        self._paths = JointPaths(
-            self.inverse, self._limits, self._rates, self._jaws, BOW, hand, self._frames
-        )
+        self._paths = _paths_of(arm, self._jaws, BOW, self._frames)
+        self._limits, self._rates = self._paths.limits, self._paths.rates
         self._length = abs(arm.shoulder_offset) + arm.upper_arm + arm.forearm + hand
         self.parked_angles = self.kinematics.parked(machine.park)
         self.park = self.kinematics.forward(self.parked_angles).tip

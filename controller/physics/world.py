@@ -109,7 +109,7 @@ class PhysicsWorld:
         self._resting &= pose == start and opening == was
         while (now := (self._frame + 1) * FRAME) <= time + 1e-9 and not self._resting:
             share = (now - began) / (time - began)
-            between = Pose(*[a + (b - a) * share for a, b in zip(start, pose, strict=True)])
+            between = start.towards(pose, share)
             self._run_frame(between, was + (opening - was) * share)
         self._sent, self._sent_opening = pose, opening
         self.wait_until(time)

@@ -1,7 +1,6 @@
 """Long calculations run in a thread, so that the loop can keep watch on the machine."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from controller.link.serial_link import LISTEN_SECONDS
@@ -13,6 +12,8 @@ _MOMENT = 0.25  # seconds for which every machine can be left alone
 
 def computing(work: Callable[[], _Result]) -> Asking[_Result]:
     """Yield until another thread has the result."""
+    from concurrent.futures import ThreadPoolExecutor, wait  # Most games never need it.
+
     pool = ThreadPoolExecutor(1)
     future = pool.submit(work)
     pool.shutdown(wait=False)

@@ -10,6 +10,7 @@ from controller.simulator.stacks import Stacks
 
 FAR = 15.0
 GIVE = 1.0  # how hard a disc or a magnet may be pressed down before that counts as a crash
+_STRIDE = 100.0
 
 
 class Proximity:
@@ -19,6 +20,8 @@ class Proximity:
     enough that the wider of those two gaps stays open, which `sideways`, `down` and `up` ensure.
 
     `pressing` is the solid that is meant to come down on a stack, and `aim` is that stack's peg.
+    For a tool that sinks by `slope`, the gap in height may be the one that lasts longer. It then
+    takes the other's place, unless passing over could be a closer pass than the `tightest` yet.
     """
 
     def __init__(
@@ -28,14 +31,17 @@ class Proximity:
         stacks: Stacks,
         pressing: Solid | None,
         aim: PegAxis | None,
+        slope: float,
+        tightest: float,
     ) -> None:
         self.room = FAR  # how far the tool could move before a crash: negative in one
         self.between = "", ""
         self.clearance = FAR  # the least gap between things that aren't meant to touch
-        self.sideways = self.down = self.up = inf  # how far it could move each way at once
-        self._pose = pose
+        self.sideways = self.down = self.up = _STRIDE
+        self._x, self._y, self._z = pose[:3]
         self._along, self._across = cos(radians(pose.heading)), sin(radians(pose.heading))
         self._pressing, self._aim = pressing, aim
+        self._slope, self._high_enough = slope, max(GIVE, tightest)
         for axis in stacks.peg_axes.values():
             self._pass_stack(axis, solids, stacks)
         away, height = stacks.outline.distance(pose.x, pose.y), pose.z - stacks.floor
@@ -46,20 +52,28 @@ class Proximity:
             else:
                 self._note(solid, aim, "the board", above, away - solid.extent)
 
+    @property
+    def ways(self) -> tuple[float, float, float]:
+        """Give how far the tool can go sideways, down and up, all at once."""
+        least = min(self.room, self._high_enough)
+        return max(self.sideways, least), max(self.down, least), max(self.up, least)
+
     def _to_tool_frame(self, x: float, y: float) -> tuple[float, float]:
         """Do as `Pose.to_tool_frame` does, with the sine and cosine worked out only once."""
-        x, y = x - self._pose.x, y - self._pose.y
+        x, y = x - self._x, y - self._y
         return x * self._along + y * self._across, y * self._along - x * self._across
 
     def _pass_stack(self, axis: PegAxis, solids: Sequence[Solid], stacks: Stacks) -> None:
-        stack, z = stacks.on[axis.name], self._pose.z
-        foot_x, foot_y, foot_z = axis.foot
+        foot, top, widest, z = axis.foot, axis.top, axis.radius, self._z
+        foot_x, foot_y, foot_z = foot.x, foot.y, foot.z
         ahead, left = self._to_tool_frame(foot_x, foot_y)
-        top, lean = max(axis.top, stacks.surface(axis)), axis.lean
-        widest = axis.radius + lean * (axis.top - foot_z)
-        for disc in stack:
+        if leans := axis.lean_x or axis.lean_y:
+            widest += axis.lean * (top - foot_z)
+        for disc in stacks.on[axis.name]:
             if (reach := disc.radius + hypot(disc.x - foot_x, disc.y - foot_y)) > widest:
                 widest = reach
+            if disc.bottom + disc.thickness > top:
+                top = disc.top
         for solid in solids:
             low, beside = z + solid.bottom, solid.beside(ahead, left, widest)
             if foot_z > stacks.floor:
@@ -68,14 +82,14 @@ class Proximity:
             if beside >= self.clearance or low - top >= self.clearance:
                 self._keep_apart(low - top, beside)
                 continue
-            if axis.radius and lean:
+            if axis.radius and leans:
                 self._pass_leaning_peg(solid, axis, low)
             elif axis.radius:
                 self._pass_peg(solid, axis, low, beside + widest - axis.radius)
             self._pass_discs(solid, axis, low, stacks)
 
     def _pass_discs(self, solid: Solid, axis: PegAxis, low: float, stacks: Stacks) -> None:
-        high, give = self._pose.z + solid.top, GIVE if solid is self._pressing else 0.0
+        high, give = self._z + solid.top, GIVE if solid is self._pressing else 0.0
         for disc in stacks.on[axis.name]:
             above, below = low - disc.bottom - disc.thickness, disc.bottom - high
             if above >= self.clearance:
@@ -94,7 +108,7 @@ class Proximity:
                     self._judge(solid, axis, disc.number, max(above, below), beside)
 
     def _pass_leaning_peg(self, solid: Solid, axis: PegAxis, low: float) -> None:
-        ends = min(max(low, axis.foot.z), axis.top), min(self._pose.z + solid.top, axis.top)
+        ends = min(max(low, axis.foot.z), axis.top), min(self._z + solid.top, axis.top)
         beside = min(solid.beside(*self._to_tool_frame(*axis.at(end)), axis.radius) for end in ends)
         self._pass_peg(solid, axis, low, beside)
 
@@ -126,8 +140,11 @@ class Proximity:
 
     def _keep_apart(self, above: float, beside: float, below: float = -inf) -> None:
         if beside >= above and beside >= below:
-            if beside < self.sideways:
-                self.sideways = beside
+            if above < self._high_enough or above < self._slope * beside:
+                if beside < self.sideways:
+                    self.sideways = beside
+            elif above < self.down:
+                self.down = above
         elif above > below:
             if above < self.down:
                 self.down = above

@@ -1,5 +1,6 @@
 """Defines a mock device, and the port through which a driver exchanges bytes with it."""
 
+from math import ceil
 from typing import Protocol, runtime_checkable
 
 from controller.clock import VirtualClock
@@ -40,14 +41,10 @@ class MockPort:
         self._device = device
         self._clock = clock
         self._timeout = timeout
-        self._arrived = b""
+        self._arrived, self.in_waiting = b"", 0
         device.advance(clock.now())  # Whatever it said while the port was closed is lost.
         if device.resets_when_opened:
             device.reset(clock.now())
-
-    @property
-    def in_waiting(self) -> int:
-        return len(self._arrived)
 
     def read(self, size: int) -> bytes:
         if not self._arrived:
@@ -60,18 +57,19 @@ class MockPort:
                 clock.advance(_USB_SECONDS + len(data) * _BYTE_SECONDS)
             self._arrived = data
         data, self._arrived = self._arrived[:size], self._arrived[size:]
+        self.in_waiting = len(self._arrived)
         return data
 
     def skip_quiet(self, until: float) -> None:
         """Let pass at once the reads that would end before this time with nothing to show.
 
-        The clock takes the steps that it would have taken, so a game's times don't change.
+        The clock ends where those reads would have left it, so a game's times don't change.
         """
         clock, timeout = self._clock, self._timeout
         if not (self._arrived or clock.is_paced):
             until = min(until, self._device.next_output_at())
-            while clock.now() + timeout < until:
-                clock.advance(timeout)
+            if (reads := ceil((until - clock.now()) / timeout) - 1) > 0:
+                clock.advance(reads * timeout)
 
     def write(self, data: bytes) -> int:
         self._clock.advance(_USB_SECONDS + len(data) * _BYTE_SECONDS)

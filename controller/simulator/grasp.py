@@ -56,10 +56,11 @@ def squeezed(
     along_x = isinstance(jaws, TopJaws) and jaws.closes_along == "x"
     low, high = (finger.right, finger.left) if along_x else (finger.back, finger.front)
     order = -1 if along_x else 1
+    bottom, top = pose.z + TOUCH, pose.z + finger.top
     for name, stack in stacks.on.items():
-        level = (d for d in stack if d.top > pose.z + TOUCH and d.bottom < pose.z + finger.top)
-        if not (disc := next(level, None)):
+        if not (level := [d for d in stack if d.bottom < top and d.bottom + d.thickness > bottom]):
             continue
+        disc = level[0]
         along, across = pose.to_tool_frame(disc.x, disc.y)[::order]
         if low <= along <= high and abs(across - jaws.middle(opening)) <= opening / 2 + LEAST_STEP:
             slack = max(0.0, opening / 2 - disc.radius)

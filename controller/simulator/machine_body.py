@@ -50,14 +50,14 @@ class MachineBody(ABC):
             radius += axis.lean * (self._top - axis.foot.z)
             self._bounds.append(Post(name, *axis.foot.xy, radius, self._top))
 
-    def follow(self, start: Pose, end: Pose, stacks: Stacks) -> str | None:
-        """Return what collided as the tool went from one pose to the next, if anything did."""
+    def follow(self, start: Pose, end: Pose, length: float, stacks: Stacks) -> str | None:
+        """Return what collided, if anything did, as the tip went this far between two poses."""
         # The wrist moves further than the tip while the hand tilts.
-        length = dist(start[:3], end[:3]) + abs(end.tilt - start.tilt) * self._per_degree
+        length += abs(end.tilt - start.tilt) * self._per_degree
         covered, hit = 0.0, None
         while covered + self.free_travel < length:
             covered += self.free_travel
-            pose = Pose(*[a + (b - a) * covered / length for a, b in zip(start, end, strict=True)])
+            pose = start.towards(end, covered / length)
             (gap, part, obstacle), leverage = self._measure(pose, stacks)
             if gap < -TOUCH:
                 hit = hit or f"{part} hit {obstacle}"

@@ -30,7 +30,7 @@ class Box(NamedTuple):
 
     def beside(self, x: float, y: float, radius: float) -> float:
         """Return the sideways gap to an upright cylinder, which is negative if they overlap."""
-        _, _, _, back, front, right, left = self
+        back, front, right, left = self.back, self.front, self.right, self.left
         ahead = back - x if back - x > x - front else x - front
         across = right - y if right - y > y - left else y - left
         if ahead > 0 and across > 0:

@@ -23,7 +23,6 @@ _SQUEEZE = 1.5  # jaws that close this far while the tool stands still were tryi
 _STILL = 0.3
 _SAME_MISHAP = 10.0  # seconds
 _MOST_TILT = 10.0
-_STRIDE = 100.0
 _CREEP = LEAST_STEP / sqrt(2)  # each way, so that a slanting step is no longer than LEAST_STEP
 
 
@@ -83,13 +82,15 @@ class Table:
         self.opening = rig.gripper.opening.max if isinstance(rig.gripper, Jaws) else 0.0
         self._solids_at = lru_cache(maxsize=1024)(partial(solids_of, rig.gripper))
         self._width = self.opening  # between the fingers, as they are judged
-        self._lever = max((s.extent for s in self._solids), default=0) + rig.discs.diameters[-1]
+        self._finger = next(iter(self._solids), None)  # Opening the jaws only moves it sideways.
+        lever = max([rig.discs.diameters[-1], *(solid.extent for solid in self._solids)])
+        self._per_degree = radians(lever)  # how far any part goes as the tool turns
         self.load: Load | None = None
         self._falling = 0, -inf  # the disc that was last dropped, and when it lies still
         self._energised = False
         # How far the tool could go sideways, down and up when it was last measured, and what share
         # of that is left before it must be measured again.
-        self._room: tuple[float, ...] = (FAR, FAR, FAR)
+        self._room = (FAR, FAR, FAR)
         self._free_travel = 0.0
         self._lean = max(axis.lean for axis in self.stacks.peg_axes.values())
         self._forks = isinstance(rig.gripper, Fork)
@@ -138,30 +139,30 @@ class Table:
         self.time = time
         start, was = self.pose, self.opening
         opening = was if opening is None else opening
-        if pose == start and opening == was:
+        if opening == was and pose == start:
             return
-        x, y, z, heading, _ = pose
-        level, rise = hypot(x - start.x, y - start.y), z - start.z
+        level, rise = hypot(pose.x - start.x, pose.y - start.y), pose.z - start.z
         fingers = abs(opening - was) / 2  # which also rise and fall, if they are hinged
         sideways = level + fingers + self._lean * abs(rise)
-        sideways += radians(abs(heading - start.heading)) * self._lever
+        sideways += abs(pose.heading - start.heading) * self._per_degree
         down, up = (fingers, fingers + rise) if rise > 0 else (fingers - rise, fingers)
-        self._level = abs(rise) < LEAST_STEP
+        self._level = -LEAST_STEP < rise < LEAST_STEP
         forking = self._forks and level < TOUCH and not self.load
         self._closing_in = forking or 2 * fingers > TOUCH
-        share = 0.0  # of this motion that lies behind
+        left = 1.0  # the share of this motion that lies ahead
         while True:
             room_sideways, room_down, room_up = self._room
-            cost = max(sideways / room_sideways, down / room_down, up / room_up)
-            if (1 - share) * cost <= self._free_travel:
+            cost = sideways / room_sideways
+            if down > cost * room_down or up > cost * room_up:
+                cost = max(down / room_down, up / room_up)
+            if left * cost <= self._free_travel:
                 break
-            share += self._free_travel / cost
-            between = Pose(*[a + (b - a) * share for a, b in zip(start, pose, strict=True)])
-            self._arrive(between, was + (opening - was) * share)
-            self._measure()
-        self._free_travel -= (1 - share) * cost
+            left -= self._free_travel / cost
+            self._arrive(pose.towards(start, left), opening + (was - opening) * left)
+            self._measure(down / sideways if sideways else inf)
+        self._free_travel -= left * cost
         self._arrive(pose, opening)
-        if self._body and (hit := self._body.follow(start, pose, self.stacks)):
+        if self._body and (hit := self._body.follow(start, pose, hypot(level, rise), self.stacks)):
             self.report("collision", hit)
 
     def energise(self, time: float, on: bool) -> None:
@@ -198,10 +199,13 @@ class Table:
 
     def _arrive(self, pose: Pose, opening: float) -> None:
         """Take the tool to a pose on its way, gripping or releasing as the jaws or fork would."""
-        from_z, was = self.pose.z, self.opening
+        before, was = self.pose, self.opening
         self.pose, self.opening = pose, opening
         if self._forks:
-            self._work_fork(from_z)
+            self._work_fork(before.z)
+        if opening == was and not self._closed_by:
+            self._still_at = pose
+            return
         held = self.load is not None
         if opening != was:
             load = self.load
@@ -224,8 +228,11 @@ class Table:
         else:
             self._closed_by += was - opening
 
-    def _measure(self) -> None:
-        """Report any collision here, and find how far the tool can go before one could happen."""
+    def _measure(self, slope: float = inf) -> None:
+        """Report any collision here, and find how far the tool can go before one could happen.
+
+        The tool is sinking by `slope` for each millimetre that it goes sideways.
+        """
         solids: list[Solid] = self._solids
         pressing: Solid | None = None
         aim = None
@@ -240,15 +247,13 @@ class Table:
             # A fixed jaw is brought up to its disc, and slides it along if it goes a little far.
             nudged = self._push(self.finger_gap, LEAST_STEP + TOUCH)
             self._closing_in |= nudged is not None and self._level
-        near = Proximity(self.pose, solids, self.stacks, pressing, aim)
+        near = Proximity(self.pose, solids, self.stacks, pressing, aim, slope, self.tightest)
         if not self._closing_in:
             self.tightest = min(self.tightest, near.clearance)
         if near.room < -TOUCH:
             self.report("collision", "{} hit {}".format(*near.between))
-        self._room, self._free_travel = (_CREEP, _CREEP, _CREEP), 1.0
-        if near.room >= LEAST_STEP:
-            ways = near.sideways, near.down, near.up
-            self._room = tuple([min(max(way, near.room), _STRIDE) for way in ways])
+        self._room = near.ways if near.room >= LEAST_STEP else (_CREEP, _CREEP, _CREEP)
+        self._free_travel = 1.0
 
     def _carried(self) -> Disc:
         """Return the lowest held disc, with its place brought up to date."""
@@ -271,7 +276,7 @@ class Table:
             self._take(*catch)
 
     def _push(self, opening: float, most: float = inf) -> Catch | None:
-        jaws, finger = self._gripper, self._solids[0]
+        jaws, finger = self._gripper, self._finger
         assert isinstance(jaws, Jaws)
         assert isinstance(finger, Box)
         if catch := squeezed(jaws, finger, opening, self.pose, self.stacks, most):
@@ -282,7 +287,7 @@ class Table:
         return catch
 
     def _work_fork(self, from_z: float) -> None:
-        tine = self._solids[0]
+        tine = self._finger
         assert isinstance(tine, Box)
         if self.load:
             disc = self._carried()

@@ -10,7 +10,6 @@ from math import ceil
 from typing import Literal, NamedTuple
 
 from controller.clock import Clock, WallClock
-from controller.geometry import Pose
 from controller.motion.planner import Planner
 from controller.play.free_play import FreePlayState, MoveInbox
 from controller.play.turns import Turns
@@ -293,7 +292,7 @@ class LiveGame:
             return track[-1 if index else 0]
         was, to_be = track[index - 1], track[index]
         share = (now - was.time) / (to_be.time - was.time)
-        pose = Pose(*(a + (b - a) * share for a, b in zip(was.pose, to_be.pose, strict=True)))
+        pose = was.pose.towards(to_be.pose, share)
         return Snapshot(now, pose, was.opening + (to_be.opening - was.opening) * share, was.discs)
 
 

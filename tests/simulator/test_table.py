@@ -1,5 +1,8 @@
 """The table is told only where the tool is, and must find each fault for itself."""
 
+import random
+from math import inf
+
 import pytest
 
 from controller import game_for, simulate
@@ -7,6 +10,7 @@ from controller.families.pulses.mock.arm import ServoArm
 from controller.geometry import Pose
 from controller.motion.planner import Planner
 from controller.registry import mechanism_of
+from controller.simulator.contact import FAR, GIVE, Proximity
 from controller.simulator.table import Table
 from tests.support import CUP, MAGNET, rig_with
 
@@ -179,3 +183,26 @@ def test_jaws_that_are_stopped_short_and_open_again_have_missed_only_if_no_disc_
         table.move(time, pose, opening)
 
     assert [mishap.what for mishap in table.mishaps] == mishaps
+
+
+@pytest.mark.parametrize("name", ["eezybotarm-mk2", "braccio", "bench-ring", "ender3-fork"])
+def test_measuring_seldom_misses_no_collision_that_measuring_always_finds(name):
+    rig, seeded = rig_with(name=name), random.Random(5)
+    for _ in range(60):
+        table = Table(rig, seeded.choices(list(rig.pegs), k=3))
+        table._body, table._forks = None, False
+        axis, deepest = seeded.choice(list(table.stacks.peg_axes.values())), 0
+        table.put_tool(Pose(*axis.foot.xy, axis.top + 30, seeded.uniform(-30, 30)))
+        while deepest > -0.6 and not table.mishaps:
+            start = table.pose
+            x, y, z = (at + seeded.uniform(-50, 50) for at in axis.foot)
+            # Level and gently sinking lines are those on which it measures least.
+            z = start.z - seeded.choice([0, 0, -2, 3, 12])
+            end = Pose(x, y, z, start.heading + seeded.choice([0, 0, 20, -20]))
+            table.move(0, end)
+            for step in range(13):
+                pose = start.towards(end, step / 12)
+                near = Proximity(pose, table._solids, table.stacks, None, None, inf, FAR)
+                deepest = min(deepest, near.room + GIVE * (name == "bench-ring"))
+
+        assert any(mishap.kind == "collision" for mishap in table.mishaps)

@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from controller.errors import MachineError, Stopped
-from controller.machines.sketch.driver.wire import Decoder, Garbage, Message, encode
+from controller.machines.sketch.driver.wire import Decoder, encode
 from controller.session.events import Lifted
 from controller.session.loop import Request
 from controller.simulator.cable import Noise
@@ -23,21 +23,29 @@ def test_commands_are_framed_exactly_as_the_protocol_page_shows():
     assert wrong == ["42 SERVO 9 1000 20000*6403"]  # the page's damaged line
 
 
+def said(lines):
+    return [(number, message.word, message.rest, damaged) for number, message, damaged in lines]
+
+
 @pytest.mark.parametrize("cut", range(42))
 def test_replies_survive_a_split_at_any_byte(cut):
     wire = b"7 ok free=46*FEA7\n! done item=8*D70E\n"
     decoder = Decoder()
 
-    assert decoder.feed(wire[:cut]) + decoder.feed(wire[cut:]) == [
-        Message(7, "ok", "free=46"),
-        Message(None, "done", "item=8"),
+    assert said(decoder.feed(wire[:cut]) + decoder.feed(wire[cut:])) == [
+        (7, "ok", "free=46", b""),
+        (None, "done", "item=8", b""),
     ]
 
 
 def test_a_lost_line_feed_costs_nothing_and_a_flipped_bit_is_garbage():
     found = Decoder().feed(b"7 ok free=46*FEA7! done item=8*D70E\n7 ok free=47*FEA7\n")
 
-    assert [type(message) for message in found] == [Message, Message, Garbage]
+    assert said(found) == [
+        (7, "ok", "free=46", b""),
+        (None, "done", "item=8", b""),
+        (None, "damaged", "", b"7 ok free=47*FEA7\n"),
+    ]
 
 
 def test_arbitrary_bytes_neither_crash_the_decoder_nor_pile_up():
@@ -47,7 +55,7 @@ def test_arbitrary_bytes_neither_crash_the_decoder_nor_pile_up():
         decoder.feed(bytes(seeded.choices(alphabet, k=seeded.randrange(300))))
         assert len(decoder._partial) <= 200
 
-    assert decoder.feed(b"\n7 ok free=46*FEA7\n")[-1] == Message(7, "ok", "free=46")
+    assert said(decoder.feed(b"\n7 ok free=46*FEA7\n"))[-1] == (7, "ok", "free=46", b"")
 
 
 def prepared():

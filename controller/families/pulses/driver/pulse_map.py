@@ -1,6 +1,6 @@
 """Joint angles and a jaw opening become one pulse for each servo."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from controller.families.pulses.calibration import Calibration, calibration_of
 from controller.families.pulses.settings import PulseArm
@@ -14,7 +14,8 @@ def gripping_outputs(rig: Rig) -> list[str]:
     return sorted(set(left_on(rig.gripper.grip)) - set(left_on(rig.gripper.release)))
 
 
-class Channel(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Channel:
     """Holds one servo's scale and limits. Pulses are counted in the machine's own steps."""
 
     plug: int  # its pin or its channel
@@ -45,10 +46,7 @@ class PulseMap:
             self._add(servos.roll.plug, Calibration(servos.roll.pulse_us, 0), 0, 0)
 
     def of(self, angles: Angles, opening: float) -> list[int]:
-        return [
-            channel.pulse(value)
-            for channel, value in zip(self.channels, (*angles, opening, 0), strict=False)
-        ]
+        return list(map(Channel.pulse, self.channels, (*angles, opening, 0)))
 
     def values(self, pulses: list[int]) -> tuple[Angles, float | None]:
         """Return the joint angles and the jaws' opening that these pulses stand for."""

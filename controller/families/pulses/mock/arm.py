@@ -30,7 +30,7 @@ class ServoArm:
         self._pose_at = lru_cache(maxsize=8192)(self._kinematics.forward)  # Most targets recur.
         self._limits = limits_of(machine.kinematics, self._kinematics.joints)
         servos = [getattr(machine.servos, name) for name in self._kinematics.joints]
-        self._joints = [(servo.plug, calibration_of(servo)) for servo in servos]
+        self._joints = [(i, s.plug, *calibration_of(s)) for i, s in enumerate(servos)]
         jaws = machine.servos.jaws
         self._jaws = (jaws.plug, calibration_of(jaws)) if jaws else None
         self._sensor = machine.sensor
@@ -76,8 +76,8 @@ class ServoArm:
         start = self.angles
         self.angles = end = tuple(
             [
-                calibration.value(pulses_us[pin]) if pin in pulses_us else angle
-                for (pin, calibration), angle in zip(self._joints, start, strict=True)
+                (pulses_us[pin] - zero_us) / us_per_degree if pin in pulses_us else start[joint]
+                for joint, pin, zero_us, us_per_degree in self._joints
             ]
         )
         opening = None

@@ -10,10 +10,9 @@ from controller.machines.sketch.driver.wire import (
     NUMBER,
     BoardStatus,
     Decoder,
-    Garbage,
+    Heard,
     Message,
     encode,
-    faulty_field,
 )
 from controller.machines.sketch.driver.wiring import Wiring
 from controller.machines.sketch.settings import ServoMachine
@@ -40,7 +39,7 @@ class Conversation:
         self.number = 0  # of the last command
         self._greeted = False
         self._overheard = b""
-        self._heard: list[Message | Garbage] = []  # lines heard since the last new command
+        self._heard: list[Heard] = []  # lines heard since the last new command
         self.last_answered = link.now()
         self.done: int | None = None  # the last item that the board said it had finished
 
@@ -64,9 +63,12 @@ class Conversation:
 
     def _hello(self) -> Work[dict[str, str]]:
         deadline = self._link.now() + _BOOTLOADER
-        while self._link.now() < deadline and not any(m.word == "boot" for m in self.messages()):
+        while self._link.now() < deadline and not self._heard_boot():
             yield
         return dict((yield from self.ask("HELLO")).fields)
+
+    def _heard_boot(self) -> bool:
+        return any(message.word == "boot" for _, message, _ in self.messages())
 
     def status(self) -> Work[BoardStatus]:
         status = BoardStatus.of((yield from self.ask("STATUS")))
@@ -86,11 +88,10 @@ class Conversation:
         while True:
             yield
             now, damaged = link.now(), False
-            for message in self.messages():
-                if message.number == number and message.word in ("ok", "err"):
+            for answered, message, _ in self.messages():
+                if answered == number and message.word in ("ok", "err"):
                     self.last_answered = now
-                    full = may_be_full and message.word == "err" and message.rest == "full"
-                    return message if full else self._accepted(command, message)
+                    return self._accepted(command, message, may_be_full)
                 damaged |= message.word == "damaged"
             if now > deadline:
                 raise self._unanswered(command, tries)
@@ -100,24 +101,21 @@ class Conversation:
                 link.send(line)
                 sent, tries = now, tries + 1
 
-    def messages(self) -> list[Message]:
-        """Return what has arrived. A line damaged on its way here counts as a notice of damage."""
+    def messages(self) -> list[Heard]:
+        """Return the lines that have arrived, and act on any notices among them."""
         if not (data := self._link.take()):
             return []
         if not self._greeted:
             self._overheard = (self._overheard + data)[:200]
-        messages = []
-        for message in self._decoder.feed(data):
-            if len(self._heard) < _MOST_KEPT:
-                self._heard.append(message)
-            if isinstance(message, Garbage):
-                message = Message(None, "damaged", "")
-            elif message.word == "done" and re.fullmatch(NUMBER, message.fields.get("item", "")):
+        lines = self._decoder.feed(data)
+        if len(self._heard) < _MOST_KEPT:
+            self._heard += lines
+        for _, message, _ in lines:
+            if message.word == "done" and NUMBER.fullmatch(message.fields.get("item", "")):
                 self.done = int(message.fields["item"])
             elif message.word == "boot" and self._greeted:
                 raise self.rebooted()
-            messages.append(message)
-        return messages
+        return lines
 
     def rebooted(self) -> MachineError:
         arm = "though the PCA9685 may still hold the arm"
@@ -130,14 +128,17 @@ class Conversation:
         """Return the error for a board that hears us well, but doesn't keep to the protocol."""
         return self._link.error(f"{what}. {_FOLLOW_PROTOCOL}")
 
-    def _accepted(self, command: str, answer: Message) -> Message:
+    def _accepted(self, command: str, answer: Message, may_be_full: bool) -> Message:
         if answer.word == "ok":
+            key = answer.faulty_in_status if command == "STATUS" else answer.faulty_in_ok
             # Another protocol's HELLO may have other fields, and is named by its version.
-            if self._greeted and (key := faulty_field(command, answer)):
+            if key and self._greeted:
                 raise self.protocol_error(
                     f"the board's answer to `{command}` has no valid `{key}` field: "
-                    f"{_as_heard(answer)!a}"
+                    f"{_as_heard((self.number, answer, b''))!a}"
                 )
+            return answer
+        if may_be_full and answer.rest == "full":
             return answer
         if answer.rest == "rebooted":
             raise self.rebooted()
@@ -172,8 +173,8 @@ class Conversation:
         )
 
 
-def _as_heard(message: Message | Garbage) -> str:
-    if isinstance(message, Garbage):
-        return message.data.decode("ascii", "replace").strip()[:160]
-    number = "!" if message.number is None else message.number
-    return f"{number} {message.word} {message.rest}".strip()[:160]
+def _as_heard(line: Heard) -> str:
+    number, message, damaged = line
+    if damaged:
+        return damaged.decode("ascii", "replace").strip()[:160]
+    return f"{'!' if number is None else number} {message.word} {message.rest}".strip()[:160]

@@ -1,11 +1,12 @@
 """Drives a servo arm through our own firmware."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import dist
 
 from controller.families.pulses.driver.pulse_map import PulseMap, gripping_outputs
 from controller.families.pulses.settings import ARRIVAL, MAX_PULSE_US, MIN_PULSE_US
+from controller.kinematics import Angles
 from controller.link.driver import ResumeToken, ToolReading, Work
 from controller.link.serial_link import Link
 from controller.machines.sketch.driver.conversation import PATIENCE, Conversation
@@ -13,13 +14,15 @@ from controller.machines.sketch.driver.resting import Resting
 from controller.machines.sketch.driver.wire import BoardStatus
 from controller.machines.sketch.mechanism import sketch_mechanism
 from controller.machines.sketch.settings import ServoMachine
-from controller.motion.joint_path import FRAME, Target, frames_for
+from controller.motion.joint_path import FRAME, frames_for
 from controller.motion.steps import Line, Open, SetOutput, Step, Wait
 from controller.rig import Rig
 
-_POLL = 0.2  # well inside the second of silence after which the board holds
+_POLL = 0.33  # a third of the second of silence after which the board holds
 _GLIDE = 4000  # tenths of a microsecond in a second, or about 35 degrees
 _LATE = 3.0  # how long after it is due that a queue may still be running
+
+Commands = list[tuple[str, int]]  # each with the frames that it takes
 
 
 class ServoDriver:
@@ -38,9 +41,9 @@ class ServoDriver:
         self._servos = [*self._arm.kinematics.joints, *extras]
         self._chip_step = machine.pca9685.step_us / machine.pulse_step_us if machine.pca9685 else 0
         self._angles = self._arm.parked_angles
-        self._targets = lru_cache(maxsize=512)(self._arm.targets)
-        self._openings = lru_cache(maxsize=64)(self._arm.openings)
-        self._move_command = lru_cache(maxsize=8192)(self._spell_move)
+        self._move_format = "MOVE %d" + " %d" * len(self._parked)
+        self._line = lru_cache(maxsize=512)(self._spell_line)  # Most steps recur.
+        self._opening = lru_cache(maxsize=512)(self._spell_opening)
         self._resting = Resting(self._arm, self._pulses, self._chip_step)
         self._jaws_shut = False
         self._found: list[int] = []  # what a PCA9685 is sending, until it has been taken over
@@ -222,39 +225,46 @@ class ServoDriver:
         tip = self._arm.kinematics.forward(self._angles).tip
         return ToolReading(tip, opening, self._arm.path_error if self._chip_step else 0.0)
 
-    def _commands(self, step: Step) -> Iterator[tuple[str, int]]:
+    def _commands(self, step: Step) -> Commands:
         if isinstance(step, Line):
-            if (targets := self._targets(step)) and self._chip_step:
-                targets = self._resting.adjust(step, targets, self._angles, self._jaws_shut)
-            yield from map(self._move, targets)
-        elif isinstance(step, Open):
+            rest = (self._angles, self._jaws_shut) if self._chip_step else None
+            commands, self._angles = self._line(step, rest)
+            return commands
+        if isinstance(step, Open):
             self._jaws_shut = step.end < step.start
-            for frames, opening in self._openings(step):
-                yield self._move(Target(frames, self._angles, opening))
-        elif isinstance(step, SetOutput):
-            yield f"SET {list(self._machine.outputs).index(step.name)} {step.on:d}", 0
-        elif isinstance(step, Wait) and (frames := frames_for(step.seconds)):
-            yield f"WAIT {frames}", frames
+            return self._opening(step, self._angles)
+        if isinstance(step, SetOutput):
+            return [(f"SET {list(self._machine.outputs).index(step.name)} {step.on:d}", 0)]
+        frames = frames_for(step.seconds) if isinstance(step, Wait) else 0
+        return [(f"WAIT {frames}", frames)] if frames else []
 
-    def _move(self, target: Target) -> tuple[str, int]:
-        self._angles = target.angles
-        return self._move_command(target), target.frames
+    def _spell_line(self, line: Line, rest: tuple[Angles, bool] | None) -> tuple[Commands, Angles]:
+        """Return the commands and the last angles. On a PCA9685, they depend on the last `rest`."""
+        targets = self._arm.targets(line)
+        if rest:
+            targets = self._resting.adjust(line, targets, *rest)
+        return [self._spell_move(*target[:]) for target in targets], targets[-1].angles
 
-    def _spell_move(self, target: Target) -> str:
-        return _words("MOVE", target.frames, *self._pulses.of(target.angles, target.opening))
+    def _spell_opening(self, step: Open, angles: Angles) -> Commands:
+        return [self._spell_move(frames, angles, to) for frames, to in self._arm.openings(step)]
+
+    def _spell_move(self, frames: int, angles: Angles, opening: float) -> tuple[str, int]:
+        return self._move_format % (frames, *self._pulses.of(angles, opening)), frames
 
     def _queue(self, command: str, seconds: float) -> Work[None]:
-        due = max(self._due, self._link.now())
+        conversation, began = self._conversation, self._link.now()
         while True:
             if self._free:
-                answer = yield from self._conversation.ask(command, may_be_full=True)
+                answer = yield from conversation.ask(command, may_be_full=True)
                 if answer.word == "ok":
                     break
             yield from self._await_board(lambda: False)
-            self._require_progress(max(due, self._due))
+            self._require_progress(max(began, self._due))
         self._free = int(answer.fields["free"])
-        self._last_item = self._conversation.number
-        self._due = max(self._due, self._link.now()) + seconds
+        self._last_item = conversation.number
+        if self._due < conversation.last_answered:
+            self._due = conversation.last_answered
+        self._due += seconds
 
     def _await_board(self, until: Callable[[], bool]) -> Work[None]:
         """Watch for something that only the board can bring about."""

@@ -9,32 +9,49 @@ from typing import NamedTuple
 _LONGEST = 200
 # Ending a line at its checksum, and not at its line feed, survives the loss of that line feed.
 _LINE = re.compile(rb"([^*\n]*)(?:\*([^*\n]{4})\n?|\n|\*[^*\n]{0,3}(?=[*\n]))")
-NUMBER = r"\d{1,5}"
-_OK_FIELDS = {"free": re.compile(NUMBER)}
+NUMBER = re.compile(r"\d{1,5}")
+_OK_FIELDS = {"free": NUMBER}
 _STATUS_FIELDS = {
     **_OK_FIELDS,
     "state": re.compile("new|off|idle|running|braking|held|aborting"),
     "hold": re.compile("none|host|silence"),
-    "finished": re.compile(f"-|{NUMBER}"),
+    "finished": re.compile(f"-|{NUMBER.pattern}"),
     "outputs": re.compile("-|[01]+"),
     "sensor": re.compile("[-01]"),
-    "pulses": re.compile(f"-|{NUMBER}(,{NUMBER})*"),
+    "pulses": re.compile(f"-|{NUMBER.pattern}(,{NUMBER.pattern})*"),
 }
 
 
-class Message(NamedTuple):
-    number: int | None  # None for a notice
-    word: str  # "ok", "err", or the notice's name
-    rest: str
+class Message:
+    """Holds what a sound line says after its number. Lines that say the same share one."""
+
+    def __init__(self, text: bytes) -> None:
+        # The word is "ok", "err", or a notice's name.
+        self.word, _, self.rest = text.decode("ascii", "replace").partition(" ")
+        pairs = [pair.partition("=") for pair in self.rest.split()]
+        self.fields: Mapping[str, str] = {key: value for key, _, value in pairs}
+        self.faulty_in_ok = self._faulty(_OK_FIELDS)
 
     @property
-    def fields(self) -> Mapping[str, str]:
-        return _fields_in(self.rest)
+    def faulty_in_status(self) -> str | None:
+        if key := self._faulty(_STATUS_FIELDS):
+            return key
+        pulsing = self.fields["state"] not in ("new", "off")
+        return "pulses" if pulsing == (self.fields["pulses"] == "-") else None
+
+    def _faulty(self, patterns: Mapping[str, re.Pattern[str]]) -> str | None:
+        """Return the first field that is missing or makes no sense."""
+        for key, pattern in patterns.items():
+            if not pattern.fullmatch(self.fields.get(key, "")):
+                return key
+        return None
 
 
-@lru_cache(maxsize=128)  # Most answers say only how many slots are free.
-def _fields_in(text: str) -> Mapping[str, str]:
-    return {key: value for key, _, value in [pair.partition("=") for pair in text.split()]}
+_message_of = lru_cache(maxsize=256)(Message)  # Most answers say only how many slots are free.
+DAMAGED = Message(b"damaged")
+
+# A line's number, which is None for a notice; what it says; and its bytes, if they are damaged.
+Heard = tuple[int | None, Message, bytes]
 
 
 class BoardStatus(NamedTuple):
@@ -52,39 +69,20 @@ class BoardStatus(NamedTuple):
 
     @classmethod
     def of(cls, answer: Message) -> "BoardStatus":
-        """Read an answer that has no `faulty_field`."""
-        fields = {key: "" if value == "-" else value for key, value in answer.fields.items()}
+        """Read an answer that has no field `faulty_in_status`."""
+        fields = answer.fields
+        finished, sensor, pulses = fields["finished"], fields["sensor"], fields["pulses"]
         return cls(
             int(fields["free"]),
             fields["state"],
             fields["hold"],
-            int(fields["finished"]) if fields["finished"] else None,
-            fields["outputs"],
-            int(fields["sensor"]) if fields["sensor"] else None,
-            [int(pulse) for pulse in fields["pulses"].split(",") if pulse],
-            fields.get("fault", ""),
-            [int(pulse) for pulse in re.findall(NUMBER, fields.get("found", ""))],
+            None if finished == "-" else int(finished),
+            fields["outputs"].strip("-"),
+            None if sensor == "-" else int(sensor),
+            [] if pulses == "-" else list(map(int, pulses.split(","))),
+            fields.get("fault", "").strip("-"),
+            list(map(int, NUMBER.findall(fields.get("found", "")))),
         )
-
-
-def faulty_field(command: str, answer: Message) -> str | None:
-    """Return the first field of an `ok` to this command that is missing or makes no sense."""
-    return _faulty_in(answer.rest, command == "STATUS")
-
-
-@lru_cache(maxsize=128)
-def _faulty_in(text: str, is_status: bool) -> str | None:
-    fields = _fields_in(text)
-    for key, pattern in (_STATUS_FIELDS if is_status else _OK_FIELDS).items():
-        if not pattern.fullmatch(fields.get(key, "")):
-            return key
-    if is_status and (fields["pulses"] == "-") != (fields["state"] in ("new", "off")):
-        return "pulses"
-    return None
-
-
-class Garbage(NamedTuple):
-    data: bytes
 
 
 def encode(number: int, command: str) -> bytes:
@@ -96,26 +94,24 @@ class Decoder:
     def __init__(self) -> None:
         self._partial = b""
 
-    def feed(self, data: bytes) -> list[Message | Garbage]:
+    def feed(self, data: bytes) -> list[Heard]:
+        """Return each line that these bytes complete. A damaged one is a notice of damage."""
         data = self._partial + data
-        found: list[Message | Garbage] = []
+        found: list[Heard] = []
         at = 0
         while at < len(data) and (line := _LINE.match(data, at)):
             at = line.end()
-            if line[0].strip():
-                found.append(_parse(line[1], line[2]) or Garbage(line[0]))
+            body, checksum = line.groups()
+            first, _, text = body.partition(b" ")
+            sound = checksum == b"%04X" % crc_hqx(body, 0xFFFF)
+            if sound and first.isdigit() and len(first) <= 5:
+                found.append((int(first), _message_of(text), b""))
+            elif sound and first == b"!":
+                found.append((None, _message_of(text), b""))
+            elif line[0].strip():
+                found.append((None, DAMAGED, line[0]))
         self._partial = data[at:]
         if len(self._partial) > _LONGEST:
-            found.append(Garbage(self._partial))
+            found.append((None, DAMAGED, self._partial))
             self._partial = b""
         return found
-
-
-def _parse(body: bytes, checksum: bytes | None) -> Message | None:
-    if checksum != b"%04X" % crc_hqx(body, 0xFFFF):
-        return None
-    first, _, rest = body.decode("ascii", "replace").partition(" ")
-    word, _, rest = rest.partition(" ")
-    if first == "!":
-        return Message(None, word, rest)
-    return Message(int(first), word, rest) if first.isdecimal() and len(first) <= 5 else None

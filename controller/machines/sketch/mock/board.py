@@ -4,7 +4,6 @@ It has no clock of its own. The caller says what time it is, and that never goes
 """
 
 import math
-import re
 
 from controller.families.pulses.mock.arm import ServoArm
 from controller.machines.sketch.mock.commands import (
@@ -23,7 +22,6 @@ from controller.simulator.world import World
 
 BOOTLOADER_DELAY = 1.5
 
-_BODY = re.compile(rb"([0-9]{1,5})(?: ([^ ]*)(.*))?")
 _DAMAGED = seal(b"! damaged")
 
 
@@ -98,10 +96,11 @@ class ServoBoard:
             self._sent += seal(b"! done item=%d" % finished)
 
     def _answer(self, body: bytes, now: float) -> bytes:
-        match = _BODY.fullmatch(body)
-        if not match or (number := int(match[1])) > LARGEST_NUMBER:
+        digits, _, rest = body.partition(b" ")
+        if not digits.isdigit() or len(digits) > 5 or (number := int(digits)) > LARGEST_NUMBER:
             return _DAMAGED
-        _, command, arguments = match.groups(b"")
+        command = rest.partition(b" ")[0]
+        arguments = rest[len(command) :]
         self._firmware.heard_host()
         if not self._firmware.greeted and command not in (b"HELLO", b"STATUS"):
             return seal(b"%d err rebooted" % number)

@@ -138,7 +138,8 @@ class Firmware:
             pin, active_level = self._pins.outputs[index]
             item = Item(number, 0, switch=(pin, active_level == bool(on)))
         else:
-            item = Item(number, *self._read_timed(command, arguments))
+            frames, target = self._read_timed(command, arguments)
+            item = Item(number, frames, target)
         if len(queue.items) == QUEUE_SLOTS:
             raise RefusedError("full")
         queue.append(item)
@@ -212,7 +213,9 @@ class Firmware:
 
     def _drive(self, time: float) -> None:
         pulses = self._queue.pulses() if self._queue else ()
-        pulses_us = {pin: pulse / 10 for pin, pulse in zip(self._pins.servos, pulses, strict=False)}
+        pulses_us = {}
+        for channel, pulse in enumerate(pulses):
+            pulses_us[self._pins.servos[channel]] = pulse / 10
         if self._chip and self._pins.khz:
             self._chip.send(dict(zip(self._pins.servos, pulses, strict=False)), self._pins.khz)
         if self._chip and (self._pins.khz or not pulses):

@@ -1,12 +1,11 @@
 """Splits what the mock servo board hears into lines, and checks their checksums."""
 
 import math
-import re
 from binascii import crc_hqx
 
 LONGEST_COMMAND = 80
 PAUSE = 0.05
-_ONE_LINE = re.compile(rb"[^\r\n]+\n")
+_RETURN = ord("\r")
 
 
 def seal(body: bytes) -> bytes:
@@ -29,8 +28,9 @@ class LineReader:
 
     def feed(self, data: bytes, now: float) -> list[bytes | None]:
         """Return the body of each line that these bytes complete, or None for a damaged one."""
-        if not self._partial and _ONE_LINE.fullmatch(data):
-            return [_unseal(data[:-1])]
+        line, end, more = data.partition(b"\n")
+        if line and end and not (more or self._partial or _RETURN in line):
+            return [_unseal(line)]
         reported = len(self._partial) > LONGEST_COMMAND
         *lines, partial = (self._partial + data.replace(b"\r", b"")).split(b"\n")
         if reported and lines:

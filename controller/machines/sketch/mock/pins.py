@@ -1,6 +1,7 @@
 """Keeps what the host has told the mock servo board about its pins."""
 
 from collections.abc import Sequence
+from operator import contains
 from typing import NamedTuple
 
 from controller.machines.sketch.mock import pca9685
@@ -88,7 +89,7 @@ class Pins:
         self.set_level(pin, False)
 
     def check_limits(self, pulses: Sequence[int]) -> None:
-        if not all(map(range.__contains__, self._limits, pulses)):
+        if not all(map(contains, self._limits, pulses)):
             raise RefusedError("limit")
 
     def set_level(self, pin: int, level: bool) -> None:

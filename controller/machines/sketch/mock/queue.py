@@ -6,7 +6,7 @@ Time is a count of frames. Progress through an item is in tenths of a frame.
 import copy
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 QUEUE_SLOTS = 48
 FULL_RATE = 10
@@ -14,7 +14,8 @@ BRAKING_DISTANCE = sum(range(FULL_RATE))
 SILENCE_FRAMES = 50
 
 
-class Item(NamedTuple):
+@dataclass(slots=True)
+class Item:
     number: int
     frames: int
     target: Sequence[int] | None = None
@@ -123,13 +124,20 @@ class Queue:
         return self._foreseen[0]
 
     def _cruise(self, last: int) -> None:
-        """Skip the frames in which nothing changes but the progress through one item."""
-        frames = self.items[0].frames + (-self._played // FULL_RATE)
+        """Skip the frames in which nothing happens but progress, from one item into the next."""
+        items = self.items
         until = last + 1 if last < self._silence_frame else self._silence_frame
-        if frames > until - self._frame:
-            frames = until - self._frame
-        self._played += frames * FULL_RATE
-        self._frame += frames
+        while True:
+            frames = items[0].frames + (-self._played // FULL_RATE)
+            if frames > until - self._frame:
+                frames = until - self._frame
+            self._played += frames * FULL_RATE
+            self._frame += frames
+            if self._frame == until or self._played % FULL_RATE:
+                return
+            if len(items) == 1 or items[1].switch:
+                return
+            self._finish_item()
 
     def _play_frame(self) -> bool:
         """Play one frame, and return whether the queue ran dry."""
@@ -164,12 +172,15 @@ class Queue:
                     self._played += min(left, tenths)
                     return
                 tenths -= left
-            items.popleft()
-            self._queued_frames -= item.frames
-            self._origin = item.target or self._origin
-            self._played = 0
-            self.finished = item.number
-            self._on_corner(self._frame, item)
+            self._finish_item()
+
+    def _finish_item(self) -> None:
+        item = self.items.popleft()
+        self._queued_frames -= item.frames
+        self._origin = item.target or self._origin
+        self._played = 0
+        self.finished = item.number
+        self._on_corner(self._frame, item)
 
     def _settle(self) -> None:
         if self.aborting and not (self._rate and self.items):
