@@ -37,6 +37,11 @@ class Box(NamedTuple):
             return hypot(ahead, across) - radius
         return (ahead if ahead > across else across) - radius
 
+    def passing(self, x: float, y: float, radius: float, ahead: bool) -> float:
+        """Return the gap at which it would pass a cylinder, going ahead or else across."""
+        low, high, at = (self.right, self.left, y) if ahead else (self.back, self.front, x)
+        return (low - at if at < low else at - high) - radius
+
     @property
     def extent(self) -> float:
         return hypot(max(-self.back, self.front), max(-self.right, self.left))
@@ -54,6 +59,9 @@ class Tube(NamedTuple):
     def beside(self, x: float, y: float, radius: float) -> float:
         apart = hypot(x - self.x, y - self.y)
         return max(apart - self.radius, self.bore_radius - apart) - radius
+
+    def passing(self, x: float, y: float, radius: float, ahead: bool) -> float:
+        return abs(y - self.y if ahead else x - self.x) - self.radius - radius
 
     @property
     def extent(self) -> float:

@@ -10,7 +10,7 @@ from controller.geometry import Pose
 from controller.rig import Rig
 from controller.rig.gripper import FaceGripper, Fork, Jaws, Stylus
 from controller.rig.layout import PegAxis
-from controller.simulator.contact import FAR, Proximity
+from controller.simulator.contact import FAR, Course, Proximity
 from controller.simulator.falls import landing_place, seconds_to_rest
 from controller.simulator.grasp import LEAST_STEP, TOUCH, Catch, attracted, forked, pinned, squeezed
 from controller.simulator.machine_body import body_of
@@ -88,9 +88,10 @@ class Table:
         self.load: Load | None = None
         self._falling = 0, -inf  # the disc that was last dropped, and when it lies still
         self._energised = False
-        # How far the tool could go sideways, down and up when it was last measured, and what share
-        # of that is left before it must be measured again.
-        self._room = (FAR, FAR, FAR)
+        # How far the tool could go sideways, astray, down and up when it was last measured, and
+        # what share of that is left before it must be measured again.
+        self._room: tuple[float, ...] = (FAR,) * 4
+        self._astray = 1.0, 0.0
         self._free_travel = 0.0
         self._lean = max(axis.lean for axis in self.stacks.peg_axes.values())
         self._forks = isinstance(rig.gripper, Fork)
@@ -141,25 +142,31 @@ class Table:
         opening = was if opening is None else opening
         if opening == was and pose == start:
             return
-        level, rise = hypot(pose.x - start.x, pose.y - start.y), pose.z - start.z
+        x, y, rise = pose.x - start.x, pose.y - start.y, pose.z - start.z
+        level = hypot(x, y)
         fingers = abs(opening - was) / 2  # which also rise and fall, if they are hinged
-        sideways = level + fingers + self._lean * abs(rise)
-        sideways += abs(pose.heading - start.heading) * self._per_degree
+        sway = fingers + self._lean * abs(rise)  # sideways in any direction
+        sway += abs(pose.heading - start.heading) * self._per_degree
+        sideways = level + sway
         down, up = (fingers, fingers + rise) if rise > 0 else (fingers - rise, fingers)
         self._level = -LEAST_STEP < rise < LEAST_STEP
         forking = self._forks and level < TOUCH and not self.load
         self._closing_in = forking or 2 * fingers > TOUCH
         left = 1.0  # the share of this motion that lies ahead
         while True:
-            room_sideways, room_down, room_up = self._room
+            room_sideways, room_astray, room_down, room_up = self._room
             cost = sideways / room_sideways
+            if (
+                astray := abs(x * self._astray[0] + y * self._astray[1]) + sway
+            ) > cost * room_astray:
+                cost = astray / room_astray
             if down > cost * room_down or up > cost * room_up:
                 cost = max(down / room_down, up / room_up)
             if left * cost <= self._free_travel:
                 break
             left -= self._free_travel / cost
             self._arrive(pose.towards(start, left), opening + (was - opening) * left)
-            self._measure(down / sideways if sideways else inf)
+            self._measure(Course((x, y), down / sideways if sideways else inf))
         self._free_travel -= left * cost
         self._arrive(pose, opening)
         if self._body and (hit := self._body.follow(start, pose, hypot(level, rise), self.stacks)):
@@ -185,7 +192,7 @@ class Table:
             if catch := pinned(self.pose, self.stacks):
                 self._take(*catch)
         else:
-            self._measure()
+            self._measure(Course())
             if catch := attracted(gripper, self.pose, self.stacks):
                 self._take(*catch)
             else:
@@ -228,11 +235,8 @@ class Table:
         else:
             self._closed_by += was - opening
 
-    def _measure(self, slope: float = inf) -> None:
-        """Report any collision here, and find how far the tool can go before one could happen.
-
-        The tool is sinking by `slope` for each millimetre that it goes sideways.
-        """
+    def _measure(self, course: Course) -> None:
+        """Report any collision here, and find how far the tool can go before one could happen."""
         solids: list[Solid] = self._solids
         pressing: Solid | None = None
         aim = None
@@ -247,13 +251,13 @@ class Table:
             # A fixed jaw is brought up to its disc, and slides it along if it goes a little far.
             nudged = self._push(self.finger_gap, LEAST_STEP + TOUCH)
             self._closing_in |= nudged is not None and self._level
-        near = Proximity(self.pose, solids, self.stacks, pressing, aim, slope, self.tightest)
+        near = Proximity(self.pose, solids, self.stacks, pressing, aim, course, self.tightest)
         if not self._closing_in:
             self.tightest = min(self.tightest, near.clearance)
         if near.room < -TOUCH:
             self.report("collision", "{} hit {}".format(*near.between))
-        self._room = near.ways if near.room >= LEAST_STEP else (_CREEP, _CREEP, _CREEP)
-        self._free_travel = 1.0
+        self._room = near.ways if near.room >= LEAST_STEP else (_CREEP,) * 4
+        self._astray, self._free_travel = near.astray, 1.0
 
     def _carried(self) -> Disc:
         """Return the lowest held disc, with its place brought up to date."""

@@ -1,7 +1,6 @@
 """The table is told only where the tool is, and must find each fault for itself."""
 
 import random
-from math import inf
 
 import pytest
 
@@ -10,7 +9,7 @@ from controller.families.pulses.mock.arm import ServoArm
 from controller.geometry import Pose
 from controller.motion.planner import Planner
 from controller.registry import mechanism_of
-from controller.simulator.contact import FAR, GIVE, Proximity
+from controller.simulator.contact import FAR, GIVE, Course, Proximity
 from controller.simulator.table import Table
 from tests.support import CUP, MAGNET, rig_with
 
@@ -202,7 +201,7 @@ def test_measuring_seldom_misses_no_collision_that_measuring_always_finds(name):
             table.move(0, end)
             for step in range(13):
                 pose = start.towards(end, step / 12)
-                near = Proximity(pose, table._solids, table.stacks, None, None, inf, FAR)
+                near = Proximity(pose, table._solids, table.stacks, None, None, Course(), FAR)
                 deepest = min(deepest, near.room + GIVE * (name == "bench-ring"))
 
         assert any(mishap.kind == "collision" for mishap in table.mishaps)
