@@ -10,7 +10,7 @@ from statistics import median
 from controller import game_for, simulate
 from controller.calibration.readings import Readings
 from controller.calibration.review import is_forgiven
-from controller.calibration.touches import TOUCH
+from controller.calibration.touches import SEEN_FREE, TOUCH
 from controller.errors import HanoiError
 from controller.rig import Rig
 from tests.sloppy_owner import SloppyOwner, blundered, drawer_arm, error_at_pegs
@@ -30,7 +30,7 @@ class Tally:
     def calibrate(self, name: str, really: Rig, seed: int, readings: Readings) -> Readings:
         """Calibrate an arm, carrying on from these readings, and return all that were taken."""
         with tempfile.TemporaryDirectory() as folder:
-            owner = SloppyOwner(rig_file(Path(folder), name=name), really, seed)
+            owner = SloppyOwner(rig_file(Path(folder), {"example": True}, name), really, seed)
             owner.wizard.saved.readings = dict(readings)
             try:
                 saved = owner.calibrate()
@@ -71,8 +71,11 @@ def main(arms: int = ARMS) -> None:
         name, seeded = RIGS[seed % len(RIGS)], random.Random(seed)
         really = drawer_arm(rig_with(name=name), seeded)
         if readings := dict(sound.calibrate(name, really, seed, {})):
-            touch = seeded.choice([each for each in readings if each.startswith(TOUCH)])
+            touch = seeded.choice(
+                [each for each in readings if each.startswith(TOUCH) and each != SEEN_FREE]
+            )
             readings[touch] = blundered(readings[touch], really, seeded, seeded.uniform(3, 25))
+            readings.pop(SEEN_FREE, None)
             spoilt.calibrate(name, really, seed, readings)
         if done % 20 == 0 or done == arms:
             print(sound, spoilt, sep="\n", flush=True)

@@ -153,6 +153,10 @@ class SloppyOwner(PracticeHints):
         yield
         if "free to turn further" in prompt:
             return "n" if self._planner.mechanism.excess(self._table.pose.tip) else "y"
+        if "go round the pegs" in prompt:
+            self._table.mishaps.clear()
+        elif "turn freely" in prompt and "turn freely" not in self.answers:
+            return "n" if any("driven past" in m.what for m in self._table.mishaps) else "y"
         return next((a for pattern, a in self.answers.items() if re.search(pattern, prompt)), "")
 
     def yes_or_no(self, text, default=False):
@@ -171,20 +175,21 @@ class SloppyOwner(PracticeHints):
             yield ["t"]
         stuck = 0
         # A PCA9685 moves in steps of a millimetre, so it may take several tries to be this far off.
-        for _ in range(_MOST_TRIES):
+        # If none of its steps is, the owner settles for one that is further off, never nearer.
+        for tries in range(2 * _MOST_TRIES):
             aim = map(sum, zip(self._place, any_direction(self.seeded, TOUCH_MM), strict=True))
             arrived = yield from self._go_to((*aim, tilt))
             miss = math.dist(self._table.pose.tip, self._place)
-            if arrived and 0.9 < miss / TOUCH_MM < 1.15:
+            if arrived and 0.9 < miss / TOUCH_MM < 1.15 + 0.04 * max(0, tries - _MOST_TRIES):
                 self.touches += 1
                 yield ["enter"]
-            stuck += not arrived
+            stuck += not arrived and self._refused
             if stuck > 3:
                 break
         yield ["s"]
 
     def _go_to(self, aim):
-        blocked, near = set(), 0.1
+        blocked, near, self._refused = set(), 0.1, False
         for _ in range(_MOST_KEYS):
             pose = self._table.pose
             to_go = [a - b for a, b in zip(aim, (*pose.tip, pose.tilt), strict=True)]
@@ -202,5 +207,6 @@ class SloppyOwner(PracticeHints):
             heard = len(self.said)
             yield [WAYS[axis][to_go[axis] > 0]]
             refused = len(self.said) > heard and "Go on in small" not in self.said[-1]
+            self._refused |= refused
             blocked = blocked | {axis} if refused else set()
         return False

@@ -13,7 +13,6 @@ from controller.families.pulses.settings import PulseArm
 from controller.geometry import Point, rotated
 from controller.kinematics import Angles, kinematics_of
 from controller.kinematics.inverse import InverseKinematics
-from controller.kinematics.limits import Limit, limits_of
 from controller.motion.planner import Planner
 from controller.rig import Rig
 from controller.rig.arm import SerialArm
@@ -70,7 +69,7 @@ class ArmModel:
     def disc_at(self, pulses_us: Sequence[float]) -> tuple[Point, float]:
         """Return the middle of the underside of disc 1 at these pulses, and its tilt."""
         pose, (ahead, left) = (
-            self._kinematics.forward(self._angles(pulses_us)),
+            self._kinematics.forward(self.angles(pulses_us)),
             self._tool.offset(1),
         )
         x, y = pose.from_tool_frame(-ahead, -left)
@@ -83,7 +82,7 @@ class ArmModel:
 
     def pulses_for(self, tip: Point) -> list[float] | None:
         angles = InverseKinematics(self._arm).solve(tip)
-        return list(map(Calibration.pulse_us, self._lines.values(), angles)) if angles else None
+        return self.pulses_at(angles) if angles else None
 
     def misses(self, touch: Touch) -> list[float]:
         """Return by how much a touch misses in x, y and z and, on an arm with a wrist, in tilt."""
@@ -130,20 +129,14 @@ class ArmModel:
                 readings[peg_reading(peg, "top")] = list(ends[0].towards(ends[1], share))
         return readings
 
-    def limits_passed(self, touches: Sequence[Touch]) -> dict[Limit, tuple[float, float]]:
-        """Return the least and most that the touches reach, for each limit that one is beyond."""
-        poses = [self._angles(touch.pulses_us) for touch in touches]
-        return {
-            limit: (min(map(limit.value, poses)), max(map(limit.value, poses)))
-            for limit in limits_of(self._arm, self._kinematics.joints)
-            if max(map(limit.excess, poses)) > 0
-        }
+    def angles(self, pulses_us: Sequence[float]) -> Angles:
+        return tuple(map(Calibration.value, self._lines.values(), pulses_us))
+
+    def pulses_at(self, angles: Sequence[float]) -> list[float]:
+        return list(map(Calibration.pulse_us, self._lines.values(), angles))
 
     def _up(self, touch: Touch) -> float:
         return self._rig.board.peg_height + self._errors["peg height"] if touch.top else 0.0
-
-    def _angles(self, pulses_us: Sequence[float]) -> Angles:
-        return tuple(map(Calibration.value, self._lines.values(), pulses_us))
 
     def _line(self, joint: str) -> Calibration:
         """Return a servo's line, shifted and stretched about the middle of its joint's range."""

@@ -1,7 +1,7 @@
 """Fits a servo arm's links, servos and pegs to the touches, and says how far to trust that."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from math import hypot, inf, sqrt
 
 import numpy as np
@@ -9,16 +9,20 @@ from numpy.typing import NDArray
 from scipy.optimize import approx_fprime, least_squares
 
 from controller.calibration.arm_model import ANYWHERE, ArmModel, spreads_of
+from controller.calibration.stops import End
 from controller.calibration.touches import Touch, tip_over
 from controller.geometry import Point
+from controller.kinematics import Angles, kinematics_of
+from controller.kinematics.limits import Limit, limits_of
 from controller.motion.planner import Planner
 from controller.rig import Rig
+from controller.rig.arm import ArmMachine, SerialArm
 
 Array = NDArray[np.float64]
 
 # A sound touch is this far out less than once in 300, in squared standard deviations.
 _SUSPECT = 14.0
-_SURE = 3.5  # standard deviations
+_SURE, _LIKELY = 3.5, 2.5  # standard deviations: at a peg, and on one side of a limit
 _NEARBY = 30.0  # the way that the tool goes from a peg, in millimetres
 _MOST_DISTORTION = 7.0  # over that way, beyond which the touches have not determined the arm
 
@@ -42,13 +46,12 @@ class ArmFit:
         self.suspects = self._suspects()
         # The arm is steered and saved as fitted without a suspect mark or peg. If the owner stands
         # by that peg, it really is bent or short, and so is put where it was touched.
-        self._sound: tuple[ArmModel, Sequence[Touch]] = self.model, touches
+        self._sound: ArmFit = self
         worst = next(iter(self.suspects), None)
         if worst and (rest := [t for t in touches if t.subject != worst.subject]):
             self._sound = ArmFit(rig, rest)._sound
-        model, sound = self._sound
+        model, sound = self._sound.model, self._sound._touches
         self.readings = model.readings(touches, as_touched={t.peg for t in {*touches} - {*sound}})
-        self.limits_passed = model.limits_passed(touches)
         self.left_over = {touch: hypot(*self.model.misses(touch)[:3]) for touch in touches}
 
     def _suspects(self) -> dict[Touch, float]:
@@ -98,13 +101,50 @@ class ArmFit:
                 found += [between(start, end) for end in map(self._pulses_for, ends) if end]
         return max(found, default=inf) <= _MOST_DISTORTION
 
+    def suits_parking(self, angles: Angles) -> bool:
+        """A hand that points down can rise little, so it must park just clear of the pegs."""
+        model, planner = self._sound.model, self._planner
+        pegs = {touch.peg for touch in self._sound._touches if touch.peg}
+        if not (pegs and isinstance(planner.rig.machine_as(ArmMachine).kinematics, SerialArm)):
+            return True
+        height = planner.rig.board.peg_height + planner.margin
+        lift = max(model.on_peg(peg, height).z for peg in pegs)
+        return 0 <= lift - model.disc_at(model.pulses_at(angles))[0].z <= planner.tool.height(1)
+
+    def ends(self, seen_us: Sequence[float]) -> list[End]:
+        """Say what is known of each end of each limit, given more poses that were seen free."""
+        arm, count = (
+            self._planner.rig.machine_as(ArmMachine).kinematics,
+            len(self._touches[0].pulses_us),
+        )
+        poses = [touch.pulses_us for touch in self._touches]
+        poses += zip(*(seen_us[joint::count] for joint in range(count)), strict=False)
+        return [
+            self._sound._end(limit, way, bound, poses)
+            for limit in limits_of(arm, kinematics_of(arm).joints)
+            for way, bound in ((-1, limit.low), (1, limit.high))
+            if abs(bound) < inf
+        ]
+
+    def _end(self, limit: Limit, way: int, bound: float, poses: Sequence[Sequence[float]]) -> End:
+        def along(model: ArmModel, pulses_us: Sequence[float]) -> float:
+            return way * limit.value(model.angles(pulses_us))
+
+        nearest = max(poses, key=partial(along, self.model))
+        unfitted, weights = self._model(np.zeros_like(self._x)), np.array(limit.weights)
+        angles = unfitted.angles(nearest)
+        onwards = weights * (bound - limit.value(angles)) / (weights @ weights)
+        at_limit = unfitted.pulses_at((angles + onwards).tolist())
+        doubt = self._bound(lambda model: np.array([along(model, at_limit)]), _LIKELY)
+        return End(limit, way, along(self.model, nearest), doubt, along(self.model, at_limit))
+
     def _pulses_for(self, underside: Point) -> list[float] | None:
         return self.model.pulses_for(tip_over(self._planner, underside))
 
-    def _bound(self, error: Callable[[ArmModel], Array]) -> float:
+    def _bound(self, error: Callable[[ArmModel], Array], deviations: float = _SURE) -> float:
         """Return the length that an error is all but sure to stay within."""
-        slopes = approx_fprime(self._x, lambda x: error(self._model(x)))
-        return _SURE * sqrt(max(np.linalg.eigvalsh(slopes @ self._covariance @ slopes.T)))
+        slopes = np.atleast_2d(approx_fprime(self._x, lambda x: error(self._model(x))))
+        return deviations * sqrt(max(np.linalg.eigvalsh(slopes @ self._covariance @ slopes.T)))
 
     def _scatter(self, gain: float = 0.0, rows: int = 0) -> float:
         """Return how many times rougher than expected the touches are, leaving some rows out."""

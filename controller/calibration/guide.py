@@ -33,6 +33,7 @@ from controller.session.recall import ToolJournal, recall
 from controller.session.session import Session
 
 _FIRST_SPEED = 40  # percent
+_NEAR_A_STOP = "machine.kinematics.joints."
 _CLEARED = "The discs were taken off the board for a calibration."
 
 
@@ -159,7 +160,7 @@ class Guide:
             if isinstance(jogger, PulseJogger):
                 marks = MarkTeacher(wizard, jogger, teacher)
                 steps = [*(marks.steps() if with_directions else []), *steps]
-                steps.append(WizardStep("", marks.judge))
+                steps += [WizardStep("", marks.judge), WizardStep("", teacher.try_limits)]
             steps = [*(direction_steps(wizard, jogger) if with_directions else []), *steps]
             first = 0 if from_start else wizard.first_open(steps)
             while True:
@@ -195,6 +196,13 @@ class Guide:
         self._say("\n".join(f"  {difference}" for difference in differences))
         report = check_whole_tower(rig)
         self._say("\n".join([report.explanation() or "The whole game fits.", *report.risks]))
+        if wizard.fit() and any(
+            problem.key.startswith(_NEAR_A_STOP) for problem in report.problems
+        ):
+            self._say(
+                "A limit whose end stop you haven't found is kept as far inside as the fit may be "
+                "out. To get that room back, calibrate again and find the stops of that joint."
+            )
         stale = [peg for peg in rig.pegs if peg not in taught] if self._servos_changed() else []
         if stale:
             self._say(f"The arm has changed, so {', '.join(stale)} must be taught again too.")

@@ -7,6 +7,7 @@ from statistics import fmean
 from controller.calibration.pegs import PegTeacher
 from controller.calibration.pulse_jogging import PulseJogger
 from controller.calibration.touches import (
+    SEEN_FREE,
     TOUCH,
     Touch,
     describe_mark,
@@ -114,6 +115,7 @@ class MarkTeacher:
     def _touch(self, number: int) -> None:
         wizard, jogger, name = self._wizard, self._jogger, mark_touch(number)
         self._pegs.introduce()
+        wizard.saved.forget(SEEN_FREE)
         jogger.refit()
         paper, up = wizard.saved.readings[PAPER][0], self._heights[number - 1]
         marks = {touch.name: touch.mark for touch in self._touches() if touch.mark}

@@ -7,15 +7,15 @@ from controller.calibration.jogging import Jogger
 from controller.calibration.pulse_jogging import PulseJogger
 from controller.calibration.readings import peg_ends, peg_reading
 from controller.calibration.steering import COMMON_KEYS
-from controller.calibration.touches import has_tops, peg_touch
-from controller.calibration.travelling import OVER_THE_PAPER, round_the_base, travel
+from controller.calibration.touches import SEEN_FREE, has_tops, peg_touch
+from controller.calibration.travelling import OVER_THE_PAPER, round_the_base, tour_of, travel
 from controller.calibration.wizard import Wizard, WizardStep
 from controller.checking.checker import Checker
 from controller.checking.report import ErrorContext
 from controller.geometry import Point
 from controller.motion.planner import Planner, Scene
 from controller.play.keys import jog_help
-from controller.rig import Rig
+from controller.rig import Rig, RigError
 from controller.rig.gripper import Jaws
 from controller.rig.layout import peg_axes_of, swap_if_flat
 from controller.rig.rules.board import MAX_LEAN
@@ -45,6 +45,33 @@ class PegTeacher:
             for peg in pegs
             for end in (("foot", "top") if has_tops(self._rig) else ("foot",))
         ]
+
+    def try_limits(self) -> None:
+        """Have the owner watch the arm where a game takes it near a limit that is in doubt."""
+        wizard, jogger = self._wizard, self._touching
+        if not jogger or wizard.saved.readings.get(SEEN_FREE):
+            return
+        wizard.saved.forget(SEEN_FREE)
+        self._refit()
+        rig = self._as_known()
+        tour = tour_of(Planner(rig, jogger.planner.mechanism, len(rig.discs.diameters)))
+        wizard.saved.keep(SEEN_FREE, [])  # From now on, the limits are the narrow ones.
+        try:
+            narrow = Planner.for_rig(wizard.rig(), 1).mechanism
+        except RigError:
+            return  # The review says what is wrong.
+        if not any(map(narrow.excess, tour)) or not wizard.choose(
+            "\nA game comes near an end stop that you haven't found. So the tool will now go round "
+            "the pegs as far as a game does. Press Ctrl-C if a joint binds or buzzes."
+        ):
+            return
+        seen: list[float] = []
+        for place in (jogger.tip._replace(z=max(tour[0].z, jogger.tip.z)), *tour):
+            if not jogger.go(place):
+                break
+            seen += jogger.sent
+        if seen and wizard.agrees("Did every joint turn freely?"):
+            wizard.saved.keep(SEEN_FREE, seen)
 
     def park(self) -> None:
         """Let go of the disc, and leave the way that a game would."""
@@ -82,6 +109,7 @@ class PegTeacher:
         wizard, jogger = self._wizard, self._jogger
         if end == "top" and self._name(peg, "foot") not in wizard.saved.readings:
             return
+        wizard.saved.forget(SEEN_FREE)
         self._refit()
         if self._touching and self._touching.at_paper:
             self._make_room()

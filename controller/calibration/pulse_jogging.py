@@ -52,10 +52,14 @@ class PulseJogger(Jogger):
     def help(self) -> str:
         return super().help + ("< > tilts the hand, " if "wrist" in self._joints else "")
 
+    @property
+    def sent(self) -> tuple[float, ...]:
+        """Return the joints' pulses as the board has rounded them."""
+        return tuple(map(self._machine.as_sent, self._pulses[: len(self._joints)]))
+
     def touch(self, name: str, mark: Sequence[float] = ()) -> bool:
-        """Keep the joints' pulses as the board has rounded them, unless another touch has them."""
-        wizard, pulses = self.wizard, self._pulses[: len(self._joints)]
-        sent = tuple(map(self._machine.as_sent, pulses))
+        """Keep the joints' pulses, unless another touch has them."""
+        wizard, sent = self.wizard, self.sent
         touches = touches_in(wizard.file.rig, wizard.saved.readings)
         if any(touch.pulses_us == sent for touch in touches if touch.name != name):
             wizard.screen.say("The disc has not moved since the last touch.")

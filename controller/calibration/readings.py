@@ -1,6 +1,6 @@
 """Turns a calibration's readings into changes to the rig. Nothing here does any I/O."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import product
 from math import ceil, dist, floor
 from typing import cast
@@ -9,7 +9,7 @@ from controller.calibration.saved_readings import Reading
 from controller.families.pulses.calibration import Calibration
 from controller.families.pulses.settings import PulseArm
 from controller.geometry import Point
-from controller.kinematics import kinematics_of
+from controller.kinematics import Angles, kinematics_of
 from controller.kinematics.limits import Limit, limits_of
 from controller.rig import Rig
 from controller.rig.arm import Links
@@ -23,7 +23,6 @@ Changes = dict[KeyPath, Value | None]
 _RAW_RANGE_US = (500.0, 2500.0)
 _ROUNDING_US = 3  # a limit that is written to a tenth of a degree must stay within the range
 _OFF_THE_STOP = 1.0  # degrees
-_PAST_A_TOUCH = 1.5  # degrees, since a game lifts a disc a little higher than any touch
 _MOST_PARK_DEGREES = 90
 _UPRIGHT = 0.3  # a peg's top this near to where it would be anyway is left out
 
@@ -67,7 +66,7 @@ def machine_changes(rig: Rig, readings: Readings) -> Changes:
                 changes["machine", "kinematics", link] = length[0]
         for joint in kinematics_of(machine.kinematics).joints:
             changes |= _joint_changes(machine, joint, readings)
-        changes |= _park_changes(machine, changes)
+        changes |= park_changes(machine, changes)
         if points := _points(readings, "jaws"):
             changes["machine", "servos", "jaws", "calibration"] = _as_calibration("opening", points)
             shut, wide = sorted(opening for opening, _ in points)
@@ -79,30 +78,14 @@ def machine_changes(rig: Rig, readings: Readings) -> Changes:
     return changes
 
 
+def path_of(limit: Limit) -> KeyPath:
+    return tuple(int(part) if part.isdigit() else part for part in limit.key.split("."))
+
+
 def has_stops(readings: Readings, limit: Limit) -> bool:
     """Return whether this is a joint's own limit, and the owner has just found both its ends."""
     joint = limit.key.rpartition(".")[2]
     return all(f"servo.{joint}.{end}" in readings for end in ("stop", "other stop"))
-
-
-def widened_limits(
-    machine: PulseArm, reached: Mapping[Limit, tuple[float, float]], changes: Changes
-) -> Changes:
-    """Widen the limits that the owner has taken the arm past, as far as its servos can be sent."""
-    wider: Changes = {}
-    for limit, (least, most) in reached.items():
-        path = tuple(int(part) if part.isdigit() else part for part in limit.key.split("."))
-        least, most = least - _PAST_A_TOUCH, most + _PAST_A_TOUCH
-        if points := changes.get(("machine", "servos", path[-1], "calibration")):
-            ends = cast(list[dict[str, float]], points)
-            line = Calibration.through(*(list(point.values()) for point in ends))
-            low, high = sorted(map(line.value, raw_range_us(machine)))
-            least, most = max(least, low), min(most, high)
-        if least < limit.low:
-            wider[*path, "min"] = round(least, 1)
-        if most > limit.high:
-            wider[*path, "max"] = round(most, 1)
-    return wider
 
 
 def pegs_changes(rig: Rig, readings: Readings) -> Changes:
@@ -170,13 +153,18 @@ def _joint_changes(machine: PulseArm, name: str, readings: Readings) -> Changes:
     return changes
 
 
-def _park_changes(machine: PulseArm, changes: Changes) -> Changes:
-    """Move the parked pose by as few whole degrees as bring it within the new limits."""
+def park_changes(
+    machine: PulseArm, changes: Changes, suits: Callable[[Angles], bool] = lambda _: True
+) -> Changes:
+    """Move the parked pose by as few whole degrees as bring it within the new limits.
+
+    If it has to move, the new pose must also suit the caller.
+    """
     kinematics, park = kinematics_of(machine.kinematics), machine.park
     limits = [
         limit._replace(
-            low=cast(float, changes.get((*limit.key.split("."), "min"), limit.low)),
-            high=cast(float, changes.get((*limit.key.split("."), "max"), limit.high)),
+            low=cast(float, changes.get((*path_of(limit), "min"), limit.low)),
+            high=cast(float, changes.get((*path_of(limit), "max"), limit.high)),
         )
         for limit in limits_of(machine.kinematics, kinematics.joints)
     ]
@@ -187,6 +175,7 @@ def _park_changes(machine: PulseArm, changes: Changes) -> Changes:
             pose = park.model_copy(
                 update={"base": base, "shoulder": park.shoulder + up, "elbow": elbow}
             )
-            if all(limit.excess(kinematics.parked(pose)) <= 1e-9 for limit in limits):
+            angles = kinematics.parked(pose)
+            if all(limit.excess(angles) <= 1e-9 for limit in limits) and (not far or suits(angles)):
                 return {("machine", "park", n): a for n, a in pose if a != getattr(park, n)}
     return {}  # The rig's own rules say that no pose fits.

@@ -14,6 +14,7 @@ from controller.rig import Rig
 from controller.rig.arm import ArmMachine
 
 TOUCH = "touch."
+SEEN_FREE = f"{TOUCH}free"  # the pulses of further poses, at which the owner saw nothing bind
 _MARK, _PEG = f"{TOUCH}mark.", f"{TOUCH}peg,"
 # Until the arm is fitted, a mark that seems just within reach may not be, and the reverse.
 _SPARE_DEGREES, _BEYOND_DEGREES = (6.0, 3.0, 0.0, -3.0), (-6.0, -12.0)

@@ -1,13 +1,15 @@
-"""`t` takes the tool to above a peg or a mark, whose place may be only a guess."""
+"""Takes the tool to above a peg or a mark, whose place may be only a guess, or round the pegs."""
 
 from collections.abc import Sequence
 from math import atan2, degrees, hypot
 
 from controller.calibration.jogging import Jogger
 from controller.geometry import Point, rotated, spaced
+from controller.motion.planner import Planner
 
 OVER_THE_PAPER = (60.0, 40.0, 25.0, 10.0)  # as much as is in reach, since the arm may be well out
 _STEP_DEGREES = 10.0
+_OFF_THE_BOARD = 3.0
 
 
 def travel(jogger: Jogger, routes: Sequence[Sequence[Point]], ask: bool) -> None:
@@ -23,6 +25,25 @@ def travel(jogger: Jogger, routes: Sequence[Sequence[Point]], ask: bool) -> None
             return
     if jogger.go(*route):
         jogger.trail = []
+
+
+def tour_of(planner: Planner) -> list[Point]:
+    """Return a way over an empty board, with disc 1 in hand, by the furthest places of a game.
+
+    It is empty if the machine can't lift the disc over every peg.
+    """
+    pegs, largest = planner.rig.pegs, planner.tower[0]
+    z = max(planner.above(peg, 1).z for peg in pegs)
+    tour = []
+    for peg in reversed(pegs):
+        tour.append(over := planner.hold(peg, (1,)).at(z))
+        if planner.mechanism.excess(over):
+            return []
+        if planner.lane:
+            back = planner.exit(planner.hold(peg, (largest,)), largest)
+            lane = [back.at(z), back.at(back.base.z + _OFF_THE_BOARD), back.at(z), over]
+            tour += [] if any(map(planner.mechanism.excess, lane)) else lane
+    return tour
 
 
 def round_the_base(start: Point, end: Point) -> list[Point]:

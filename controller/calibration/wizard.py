@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 from controller.calibration.readings import (
     Changes,
     Readings,
-    has_stops,
     machine_changes,
     peg_reading,
     pegs_changes,
     set_changes,
-    widened_limits,
 )
 from controller.calibration.review import poor_accuracy
 from controller.calibration.saved_readings import SavedReadings
-from controller.calibration.touches import touches_in
+from controller.calibration.stops import limit_changes
+from controller.calibration.touches import SEEN_FREE, touches_in
 from controller.errors import Stopped
 from controller.families.pulses.settings import PulseArm
 from controller.geometry import Point
@@ -116,8 +115,9 @@ class Wizard:
         rig, readings = self.file.rig, self.readings()
         changes = set_changes(rig, readings) | machine_changes(rig, readings)
         if fit := self.fit():
-            passed = {k: v for k, v in fit.limits_passed.items() if not has_stops(readings, k)}
-            changes |= widened_limits(rig.machine_as(PulseArm), passed, changes)
+            # Until the last step, the owner must be free to take the arm to the pegs.
+            narrow = with_pegs or SEEN_FREE in readings
+            changes |= limit_changes(rig, fit, self.saved.readings, changes, narrow)
         if not with_pegs:
             return changes
         changes |= pegs_changes(self._preview(changes), readings)

@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 from controller import check, load_rig, simulate
+from controller.calibration import stops
 from controller.calibration.measuring import measure_set
 from controller.calibration.readings import machine_changes
 from controller.errors import Stopped
+from controller.families.pulses.calibration import calibration_of
 from tests.calibration.test_guide import HOME, PARK, SET, each, guide, wizard_for
 from tests.sloppy_owner import SloppyOwner, blundered, drawer_arm, error_at_pegs
 from tests.support import MAGNET, rig_file, rig_with
@@ -48,6 +50,46 @@ def test_a_dozen_touches_fit_an_arm_that_then_wins(touched, tmp_path):
     assert error_at_pegs(rig, owner.really) < 2
     assert rig.machine.accuracy is None
     assert simulate(rig, really=owner.really).problems == []
+
+
+def pulse_at(rig, joint, end):
+    angle = getattr(getattr(rig.machine.kinematics.joints, joint), end)
+    return calibration_of(getattr(rig.machine.servos, joint)).pulse_us(angle)
+
+
+def test_a_limit_near_the_game_stays_inside_a_stop_that_was_not_found(touched, tmp_path):
+    rig = carrying_on(touched, tmp_path, {"example": True}).wizard.rig(with_pegs=True)
+
+    for joint, end, way in (("shoulder", "max", 1), ("elbow", "min", -1), ("wrist", "min", -1)):
+        really = calibration_of(getattr(touched.really.machine.servos, joint))
+        stop = getattr(getattr(touched.really.machine.kinematics.joints, joint), end)
+        assert 0 < way * (stop - really.value(pulse_at(rig, joint, end))) < 10
+    assert rig.machine.kinematics.joints.shoulder.min == 10  # No game comes near that one.
+
+
+def test_a_fit_allows_no_pulse_that_a_calibrated_rig_forbade(touched):
+    before, after = touched.wizard.file.rig, touched.wizard.rig(with_pegs=True)
+
+    for joint in ("base", "shoulder", "elbow", "wrist"):
+        low, high = sorted(pulse_at(before, joint, end) for end in ("min", "max"))
+        assert all(low - 1 < pulse_at(after, joint, end) < high + 1 for end in ("min", "max"))
+
+
+@pytest.mark.parametrize("free", ["y", "n"])
+def test_a_game_goes_near_a_doubtful_limit_only_if_the_owner_saw_it_free(
+    touched, tmp_path, monkeypatch, free
+):
+    monkeypatch.setattr(stops, "_PAST_A_TOUCH", 0.3)  # This arm's lift turns its wrist only 0.5.
+    near = {"example": True, "machine.kinematics.joints.wrist.min": -72}
+    near["machine.park.shoulder"] = 110
+    owner = carrying_on(touched, tmp_path, near, answers={"turn freely": free, "Save this": "n"})
+
+    with pytest.raises(Stopped):
+        owner.calibrate()
+
+    assert owner.heard("Did every joint turn freely")
+    assert bool(owner.heard("The whole game fits")) == (free == "y")
+    assert bool(owner.heard("find the stops of that joint")) == (free == "n")
 
 
 def slip(name, touched):
