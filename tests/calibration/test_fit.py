@@ -6,15 +6,19 @@ from pathlib import Path
 
 import pytest
 
-from controller import check, load_rig, simulate
+from controller import check, game_for, load_rig, simulate
 from controller.calibration import stops
 from controller.calibration.measuring import measure_set
 from controller.calibration.readings import machine_changes
+from controller.calibration.touches import SEEN_FREE
+from controller.checking.checker import Checker
 from controller.errors import Stopped
 from controller.families.pulses.calibration import calibration_of
 from tests.calibration.test_guide import HOME, PARK, SET, each, guide, wizard_for
 from tests.sloppy_owner import SloppyOwner, blundered, drawer_arm, error_at_pegs
 from tests.support import MAGNET, rig_file, rig_with
+
+BESIDE = {"base": 44, "shoulder": 93, "elbow": -118}
 
 
 def owner_of(folder, name, changes=(), seed=3, **options):
@@ -75,21 +79,21 @@ def test_a_fit_allows_no_pulse_that_a_calibrated_rig_forbade(touched):
         assert all(low - 1 < pulse_at(after, joint, end) < high + 1 for end in ("min", "max"))
 
 
-@pytest.mark.parametrize("free", ["y", "n"])
-def test_a_game_goes_near_a_doubtful_limit_only_if_the_owner_saw_it_free(
-    touched, tmp_path, monkeypatch, free
-):
+def test_a_game_goes_near_a_doubtful_limit_only_if_it_was_seen_free(touched, tmp_path, monkeypatch):
     monkeypatch.setattr(stops, "_PAST_A_TOUCH", 0.3)  # This arm's lift turns its wrist only 0.5.
-    near = {"example": True, "machine.kinematics.joints.wrist.min": -72}
-    near["machine.park.shoulder"] = 110
-    owner = carrying_on(touched, tmp_path, near, answers={"turn freely": free, "Save this": "n"})
+    near = {"machine.kinematics.joints.wrist.min": -72, "machine.park": BESIDE}
+    answers = {"turn freely": "y", "Save this": "n"}
+    owner = carrying_on(touched, tmp_path, {"example": True, **near}, answers=answers)
 
     with pytest.raises(Stopped):
         owner.calibrate()
 
     assert owner.heard("Did every joint turn freely")
-    assert bool(owner.heard("The whole game fits")) == (free == "y")
-    assert bool(owner.heard("find the stops of that joint")) == (free == "n")
+    assert owner.heard("The whole game fits")
+    owner.wizard.saved.forget(SEEN_FREE)
+    unseen = owner.wizard.rig(with_pegs=True)
+    (problem,) = Checker(unseen, 3).problems_in(game_for(unseen))
+    assert problem.key == "machine.kinematics.joints.wrist"
 
 
 def slip(name, touched):
