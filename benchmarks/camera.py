@@ -10,6 +10,7 @@ import os
 import tempfile
 import time
 from collections import Counter, defaultdict
+from math import dist
 from pathlib import Path
 
 import cv2
@@ -17,15 +18,19 @@ import numpy as np
 import yaml
 
 from benchmarks.camera_scenes import KINDS, Scene
+from benchmarks.camera_tools import SOUGHT, TOOL_KINDS, tool_frame
 from controller.camera.pictures import load_picture
 from controller.camera.reader import BoardReader
 from controller.camera.taught import TaughtView
 from controller.errors import BadInput
 from controller.files import replace_durably
+from controller.geometry import Point
+from controller.motion.steps import Line
+from controller.puzzle.sighting import Sighting
 from controller.rigfile import load_rig
 from controller.rigfile.parse import parse_rig
 
-FIRST_SEED, SCENES = 1062, 50  # The reader was tuned on lower seeds.
+FIRST_SEED, SCENES = 2000, 50  # The reader was tuned on lower seeds.
 VERDICTS = "right", "unread", "wrong"
 
 
@@ -45,13 +50,40 @@ def verdict(sighting, right):
     return "right" if "".join(sighting.position) == right else "wrong"
 
 
+def path_of(frame):
+    if not frame.tool:
+        return []
+    start, end, opening = frame.tool
+    return [Line(Point(*start), Point(*end), opening, opening)]
+
+
+def search_verdict(reader, rig, frame, picture):
+    """By symmetry, a tool that is found at its peg would show up pegs marked in reverse."""
+    ((tip, _, opening, _),) = path_of(frame)
+    peg = min(rig.pegs, key=lambda name: dist(tip.xy, (rig.pegs[name].x, rig.pegs[name].y)))
+    seen = reader.peg_with_tool(picture, tuple(frame.position), peg, tip, opening)
+    return {None: "unread", peg: "right"}.get(seen, "wrong")
+
+
+def rows_of(scene, frame):
+    if frame.tool:
+        return [frame.kind, "total, with the tool"]
+    if frame.kind not in ("clear", "fewer"):
+        return [frame.kind, "total"]
+    band = 20 + 15 * int((scene.elevation - 20) // 15)
+    holes = "wide" if scene.hole - scene.peg > 1.5 else "snug"
+    groups = ["", f", {scene.look}", f", {holes} holes", f", {band} to {band + 15} degrees"]
+    return [*(f"clear{group}" for group in groups), "total"]
+
+
 def rendered(seeds, cache, verbose=False):
-    """The reader is told how many discs are in play, as in a game, and then is not."""
+    """The reader is told how many discs are in play and where the tool is, as in a game."""
     rows, seconds, learning = defaultdict(Counter), defaultdict(list), []
     for seed in seeds:
         scene = Scene(seed)
         rig = parse_rig(yaml.safe_dump(scene.rig).encode(), "scene.yaml")
         frames = scene.taught() + [scene.frame(number) for number in range(len(KINDS))]
+        frames += [tool_frame(scene, number) for number in range(len(TOOL_KINDS))]
         shown = list(zip(frames, pictures_of(scene, frames, cache), strict=True))
         views = [TaughtView(tuple(frame.position), picture) for frame, picture in shown[:3]]
         start = time.process_time()
@@ -62,34 +94,28 @@ def rendered(seeds, cache, verbose=False):
             print(f"Seed {seed} can't be taught, so its frames count as unread. {error}")
         learning.append(time.process_time() - start)
         for frame, picture in shown[3:]:
-            result = "unread"
+            sighting = Sighting(None)
             if reader:
+                in_play = len(frame.position) if frame.position else scene.count - frame.spare
                 start = time.process_time()
-                sighting = untold = reader.read(picture)
+                sighting = reader.read(picture, in_play, path_of(frame))
                 seconds[scene.count].append(time.process_time() - start)
-                in_play = len(frame.position) if frame.position else scene.count
-                if untold.position is not None and len(untold.position) != in_play:
-                    sighting = reader.read(picture, in_play)
-                result = verdict(sighting, frame.position)
-                if verdict(untold, frame.position) == "wrong":
-                    print("Told no count:", frame.seed, scene.name, scene.look, frame.kind, untold)
-            clear = frame.kind in ("clear", "fewer")
-            if reader and (result == "wrong" or (verbose and clear and result == "unread")):
+            result = verdict(sighting, frame.position)
+            is_notable = (result == "unread") == (frame.position and "hand" not in frame.kind)
+            if result == "wrong" or (verbose and frame.position and is_notable):
                 print(frame.seed, scene.name, scene.look, frame.kind, frame.position, sighting)
-            band = 20 + 15 * int((scene.elevation - 20) // 15)
-            holes = "wide" if scene.hole - scene.peg > 1.5 else "snug"
-            groups = ["", f", {scene.look}", f", {holes} holes", f", {band} to {band + 15} degrees"]
-            for row in [f"clear{group}" for group in groups] if clear else [frame.kind]:
+            for row in rows_of(scene, frame):
                 rows[row][result] += 1
-            rows["total"][result] += 1
-            rows["total, told no count"][verdict(untold, frame.position) if reader else result] += 1
+            if frame.kind == SOUGHT:
+                found = search_verdict(reader, rig, frame, picture) if reader else "unread"
+                rows["which peg the tool is at"][found] += 1
     show(rows)
-    if not rows["total"]["wrong"]:
-        bound = 1 - 0.05 ** (1 / rows["total"].total())
+    if not (totals := rows["total"] + rows["total, with the tool"])["wrong"]:
+        bound = 1 - 0.05 ** (1 / totals.total())
         print(f"Were the frames independent, under {bound:.2%} would be wrong, at 95% confidence.")
-    most = max(seconds)
-    median, longest = np.percentile(seconds[most], [50, 100]) * 1000
-    print(f"A frame of {most} discs takes {median:.0f} ms of CPU, and at most {longest:.0f} ms.")
+    for count, times in sorted(seconds.items()):
+        median, longest = np.percentile(times, [50, 100]) * 1000
+        print(f"A frame of {count} discs takes {median:.0f} ms of CPU, and at most {longest:.0f}.")
     print(f"Learning takes {np.median(learning):.1f} s, and at most {max(learning):.1f} s.")
 
 
@@ -119,7 +145,8 @@ def main(argv=()):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cache", default=os.environ.get("HANOI_CAMERA_FRAMES"), metavar="FOLDER")
     parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
-    parser.add_argument("--scenes", type=int, default=SCENES, help=f"of {len(KINDS)} frames each")
+    frames = f"of {len(KINDS)} frames each, and {len(TOOL_KINDS)} with the tool"
+    parser.add_argument("--scenes", type=int, default=SCENES, help=frames)
     parser.add_argument("--recorded", type=Path, metavar="FOLDER", help=recorded.__doc__)
     parser.add_argument("--teach", nargs="+", default=[], metavar="FRAME", help="with --recorded")
     parser.add_argument("--verbose", action="store_true", help="say why frames are unread")

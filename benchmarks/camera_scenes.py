@@ -47,6 +47,8 @@ class Frame:
     position: str | None  # the only right reading, if there is one
     seed: tuple
     solids: str
+    spare: bool = False  # The largest disc is out of play, and should be off the board.
+    tool: tuple | None = None  # the ends of the line that it is said to be on, and its opening
 
 
 def vector(values):
@@ -73,9 +75,11 @@ class Scene:
         self.tall = board["peg_height"]
         feet = np.array([[peg["x"], peg["y"], 0.0] for peg in self.rig["pegs"].values()])
         along = feet[-1] - feet[0]
-        feet = (feet - feet.mean(0)) @ turned([0, 0, 1], np.degrees(np.arctan2(along[1], along[0])))
+        turn = turned([0, 0, 1], np.degrees(np.arctan2(along[1], along[0])))
         # The camera faces the row from either side, and the rig's pegs are a millimetre out.
-        self.feet = feet * rng.choice([-1, 1]) + rng.normal(0, 0.7, (3, 3)) * (1, 1, 0)
+        self.turn = turn * np.array([side := rng.choice([-1, 1]), side, 1])
+        self.middle = feet.mean(0) + np.array([0, 0, self.rig["pegs"]["A"]["z"]])
+        self.feet = (feet - feet.mean(0)) @ self.turn + rng.normal(0, 0.7, (3, 3)) * (1, 1, 0)
         self.half = np.abs(self.feet).max(0) + self.radii[-1] + (12, 12 + self.radii[-1], 0)
         self.half[2] = 0
         self.bevel = rng.choice([0, 0.4, 0.8])
@@ -157,6 +161,9 @@ class Scene:
             )
         self.lamp = rng.uniform(0, 360), rng.uniform(35, 75)
 
+    def on_machine(self, point):
+        return point @ self.turn.T + self.middle
+
     def pixels(self, points):
         seen = (points - self.eye) @ self.axes
         flat = seen[:, :2] / seen[:, 2:]
@@ -236,7 +243,7 @@ class Scene:
         elif kind == "stuck":
             stuck = stack[-1]
         elif kind == "hand":
-            more = self._hand(rng)
+            more = self.hand(rng)
         right = position if kind in ("clear", "fewer", "hand") else None
         return Frame(kind, right, (self.seed, 2, number), self.stacked(stacks, rng, stuck) + more)
 
@@ -254,7 +261,7 @@ class Scene:
         rod = f"cylinder {{0, z*200, 9 translate {vector(tool)} pigment {{rgb 0.1}}}}\n"
         return self.disc(disc, place) + rod
 
-    def _hand(self, rng):
+    def hand(self, rng):
         """Reach for a peg, with the fingertips on the line from it to the camera."""
         peg = self.feet[rng.integers(3)] + (0, 0, rng.uniform(0, self.tall / 2))
         tips = peg + (self.eye - peg) * rng.uniform(0.2, 0.3) + rng.normal(0, 5, 3)

@@ -11,6 +11,7 @@ from controller.camera.pictures import Array, Picture
 _TINT_SPREAD = 0.04  # how far light and shade move a tint
 _STEPS = 128  # of each share, in the tables of tints
 _OFF_BOARD, _OFF_DISC = 0.045, 0.12  # how far a tint may be from what it should be
+_OFF_GRAIN = 0.012  # and where the board's pattern has gone too
 _DARKEST, _BRIGHTEST = 0.42, 1.9  # beside the taught board. Shadows lie between.
 
 
@@ -40,8 +41,8 @@ class Appearance:
         watched: Array,
     ) -> None:
         """For each view, `covered` masks its stacks, and `faces` indexes each disc's pixels."""
-        self._watched = watched > 0
-        self._plain = np.flatnonzero(self._watched & ~np.any(covered, axis=0))[::7]
+        self.watched = watched > 0
+        self._plain = np.flatnonzero(self.watched & ~np.any(covered, axis=0))[::7]
         self._board = _smoothed(windows[0])
         views = np.array([self.balanced(window) for window in windows])
         # The brightest view of each part is the one with no shadow on it.
@@ -56,8 +57,8 @@ class Appearance:
         self._board_tints, self._board_grey = _tints(self._board), _grey(self._board)
         self._board_detail = detail(self._board_grey)
         # Grain is a pattern over a wide area, unlike the edge of a shadow, which may move.
-        patterned = (cv2.blur(self._board_detail**2, (11, 11)) > 0.3).astype(np.uint8)
-        self._grained = cv2.morphologyEx(patterned, cv2.MORPH_OPEN, np.ones((41, 41), np.uint8)) > 0
+        patterned = cv2.blur(self._board_detail**2, (11, 11)) > 0.3
+        self._grained = _wider_than(41, patterned)
         tints = [_tints(view).ravel() for view in views]
         self._tints = np.full(len(faces[0]), np.nan, np.complex64)
         for disc, pixels in enumerate(zip(*faces, strict=True)):
@@ -95,6 +96,12 @@ class Appearance:
         maps[np.isnan(self._tints)] = 0
         return np.asarray(maps)
 
+    def as_taught(self, colours: Array, masks: Sequence[Array]) -> list[float]:
+        """Return how like the empty board's the pattern in each mask is, from -1 to 1."""
+        now = detail(_grey(colours))
+        pairs = [(now[mask > 0], self._board_detail[mask > 0]) for mask in masks]
+        return [float(a @ b / np.sqrt((a @ a) * (b @ b) + 1e-6)) for a, b in pairs]
+
     def foreign(self, colours: Array, discs: Array, unsure: Array) -> Array:
         """Mask what is neither board nor disc. `discs` has each pixel's disc from 1, or 0."""
         tints, grey, bare = _tints(colours), _grey(colours), (discs == 0) & self.known
@@ -106,14 +113,19 @@ class Appearance:
         # A hand can be the colour of wood, but it hides the grain.
         kept = cv2.blur(detail(grey) * self._board_detail * bare, (15, 15))
         wanted = cv2.blur(self._board_detail**2 * bare, (15, 15))
-        smoothed = self._grained & (wanted > 0.3) & (kept < 0.25 * wanted)
-        # A peg's shadow that has moved is narrower than this.
-        smoothed = (
-            cv2.morphologyEx(smoothed.astype(np.uint8), cv2.MORPH_OPEN, np.ones((25, 25), np.uint8))
-            > 0
-        )
+        gone = bare & (kept < 0.25 * wanted)
+        # A peg's shadow that has moved is narrower than a palm, and has less tint than a finger.
+        shifts = cv2.blur((tints - self._board_tints)[..., None].view(np.float32), (5, 5))
+        tinted = abs(shifts.view(np.complex64)[..., 0]) > _OFF_GRAIN
+        smoothed = _wider_than(25, gone & self._grained & (wanted > 0.3))
+        smoothed |= _wider_than(9, gone & tinted & (wanted > 0.12))
         changed = stained | (bare & (smoothed | (light < _DARKEST) | (light > _BRIGHTEST)))
-        return np.asarray(changed & self._watched & (unsure == 0), np.uint8)
+        return np.asarray(changed & (unsure == 0), np.uint8)
+
+
+def _wider_than(pixels: int, mask: Array) -> Array:
+    square = np.ones((pixels, pixels), np.uint8)
+    return cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, square) > 0
 
 
 def _likeness(differences: Array) -> Array:

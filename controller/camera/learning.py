@@ -23,6 +23,7 @@ from controller.rig import Rig
 
 LEAST_LIKENESS = 0.15
 _WIDEST = 600  # pixels across the set. A larger picture is shrunk.
+_LARGEST = 150_000  # pixels in all
 _BORDER = 24  # pixels round the set
 
 
@@ -46,7 +47,7 @@ def learn(rig: Rig, views: Sequence[TaughtView]) -> Learnt:
         np.pad(np.ones(np.array(rough.pose.size[::-1]) - 2, np.uint8), 1), rough.corner, rough.size
     )
     first = cut(pictures[0], rough.corner, rough.size)
-    usable = inside > _covered(rough, views[0].position, 6)
+    usable = inside > covered(rough, views[0].position, 6)
     aligner, windows = Aligner(first, usable, rough.corner, rough.pose.focal), [first]
     for view, picture in zip(views[1:], pictures[1:], strict=True):
         window, likeness = aligner.align(picture)
@@ -63,9 +64,9 @@ def learn(rig: Rig, views: Sequence[TaughtView]) -> Learnt:
         (view.position, edge_maps(window)) for view, window in zip(views, windows, strict=True)
     ]
     seen, matches = fit_set(rough, clicks, edges)
-    covered = [_covered(seen, view.position, 3) for view in views]
+    stacks = [covered(seen, view.position, 3) for view in views]
     faces = [_faces(seen, [m for m in matches if m.view == n]) for n in range(len(views))]
-    appearance = Appearance(windows, covered, faces, _watched(seen) & inside)
+    appearance = Appearance(windows, stacks, faces, _watched(seen) & inside)
     aligner = Aligner(
         appearance.board, appearance.known & (inside > 0), seen.corner, seen.pose.focal
     )
@@ -103,7 +104,10 @@ def _clicked(rig: Rig, size: tuple[int, int]) -> SetInView:
         for peg in range(len(shape.feet))
         for height, radius in ((0, shape.radii[-1] * 1.3), (tall, shape.radii[:2].max()))
     ]
-    shrink = min(1, _WIDEST / np.ptp(pose.project(np.vstack(rings)), axis=0).max())
+    extent = np.ptp(pose.project(np.vstack(rings)), axis=0)
+    # The time goes with the area, so that is cut too, while the discs have pixels to spare.
+    quick = max(np.sqrt(_LARGEST / extent.prod()), 1.6 * pixels_short(shape, pose))
+    shrink = min(1, _WIDEST / extent.max(), quick)
     pose = replace(pose, size=(round(size[0] * shrink), round(size[1] * shrink)))
     if pixels_short(shape, pose) > 2:
         raise BadInput(
@@ -116,7 +120,8 @@ def _clicked(rig: Rig, size: tuple[int, int]) -> SetInView:
     return SetInView(shape, pose, corner, (width, height))
 
 
-def _covered(seen: SetInView, position: Position, grow: int) -> Array:
+def covered(seen: SetInView, position: Position, grow: int) -> Array:
+    """Mask wherever the discs of this position could be."""
     mask, shape = seen.blank(), seen.shape
     for disc, peg, height in shape.seats(position):
         top, radius = height + shape.thicknesses[disc], shape.radii[disc] + shape.play

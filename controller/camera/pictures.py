@@ -14,6 +14,15 @@ Array = NDArray[Any]
 
 MAX_FILE_BYTES = 64 * 2**20
 
+_UNCHANGED = 12  # grey levels, by which two pictures of one scene differ nowhere once blurred
+
+
+def is_unchanged(picture: Picture, earlier: Picture) -> bool:
+    """Return whether two pictures differ by no more than their noise."""
+    if picture.shape != earlier.shape:
+        return False
+    return bool(cv2.blur(cv2.absdiff(picture, earlier), (5, 5)).max() < _UNCHANGED)
+
 
 def size_of(picture: Picture) -> tuple[int, int]:
     """Return the width and height."""

@@ -94,7 +94,9 @@ def fit_pose(rig: Rig, size: tuple[int, int]) -> CameraPose:
     pose = CameraPose(min(fits, key=lambda n: float(np.sum(misfit(n) ** 2))), size)
     worst = np.linalg.norm(pose.project(points) - clicks, axis=1).max()
     span = np.linalg.norm(np.ptp(clicks[: len(shape.feet)], axis=0))
-    if not worst < _WORST_CLICKS * span:
+    # Pegs on an arc that are marked in reverse can be fitted, by a camera that stands among them.
+    is_outside = np.linalg.norm(pose.eye) > np.linalg.norm(shape.feet, axis=1).max()
+    if not (worst < _WORST_CLICKS * span and is_outside):
         raise BadInput(
             f"{where}: no camera would see the rig's pegs at these places.\nClick each peg's foot "
             "and top again, in order, and check `pegs` and `board.peg_height`."

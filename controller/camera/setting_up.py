@@ -9,11 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
+from controller.camera.naming import SIDES, landmark_of, peg_order, sides_by_marks
 from controller.camera.overlay import view_advice
-from controller.camera.pictures import Array, Picture, size_of
+from controller.camera.pictures import Array, Picture, is_unchanged, size_of
 from controller.camera.pose import CameraPose, clicks_of, fit_pose
 from controller.camera.reader import BoardReader
 from controller.camera.shapes import require_readable
@@ -31,8 +31,6 @@ from controller.puzzle.sighting import Sighting
 from controller.rig import Rig
 from controller.rig.schema import CameraSettings, PegPixels
 from controller.rigfile.writing import KeyPath, RigFile, Value
-
-_UNCHANGED = 12  # grey levels, by which two pictures of one scene differ nowhere once blurred
 
 
 def positions_to_teach(rig: Rig) -> list[Position]:
@@ -59,6 +57,7 @@ class CameraSetup:
         self.pose: CameraPose | None = None
         self.views: list[TaughtView] = []
         self.camera_fault = self.click_fault = ""
+        self.side = ""  # of the picture, on which the owner says that the landmark is
         self._learnt: _Learnt | None = None
         self._pictures: Iterator[Picture | None] | None = None
         self._taught_at: Array = np.zeros(0)  # the clicks that the views belong to
@@ -80,7 +79,7 @@ class CameraSetup:
         self.close()
         self.webcam, self._pictures = webcam, None
         self.settings = self.settings.model_copy(update={"source": source.strip()})
-        self.picture, self.camera_fault = None, ""
+        self.picture, self.camera_fault, self.side = None, "", ""
 
     def refresh(self, seconds: float) -> bool:
         """Wait at most this long for a new picture, and return whether one came."""
@@ -108,6 +107,31 @@ class CameraSetup:
         self.settings = self.settings.model_copy(update={"pegs": dict(pegs)})
         self._fit()
 
+    def say_side(self, side: str) -> None:
+        if side not in SIDES:
+            raise BadInput(f"The sides of the picture are {', '.join(SIDES)}.")
+        self.side = side
+
+    @property
+    def side_fault(self) -> str:
+        if not (self.side and self.pose):
+            return ""
+        if self.side in (allowed := sides_by_marks(self.rig, self.pose)):
+            return ""
+        pair = ("left", "right") if allowed[0] in ("left", "right") else ("top", "bottom")
+        if self.side not in pair:
+            return f"That doesn't show the order of the pegs. Choose {' or '.join(pair)}."
+        return (
+            f"If {landmark_of(self.rig).name} is towards the {self.side}, the pegs are marked "
+            "under the wrong names, and the tool would be sent into a stack. Mark them again. "
+            f"{peg_order(self.rig)}"
+        )
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the marks agree with what the owner has said of the machine's place."""
+        return bool(self.side and self.pose) and not self.side_fault
+
     def wanted(self) -> list[Position]:
         taught = {view.position for view in self.views}
         return [position for position in positions_to_teach(self.rig) if position not in taught]
@@ -123,7 +147,7 @@ class CameraSetup:
         if len(others) >= MAX_VIEWS:
             raise BadInput(f"{MAX_VIEWS} positions are the most. Forget one first.")
         for view in others:
-            if cv2.blur(cv2.absdiff(view.picture, self.picture), (5, 5)).max() < _UNCHANGED:
+            if is_unchanged(self.picture, view.picture):
                 raise BadInput(
                     f"The picture is the same as for {self.spelt(view.position)}. Set the discs "
                     f"out as {self.spelt(position)} first, and see that the picture is live."
@@ -140,9 +164,10 @@ class CameraSetup:
         return view_advice(self.rig, self.pose, self.picture)
 
     def sighting(self) -> Sighting | None:
-        """Read the present picture, once enough has been taught."""
-        reader = self._learn().reader
-        return reader.read(self.picture) if reader and self.picture is not None else None
+        """Read the present picture, once enough has been taught. Every taught disc is in play."""
+        if not (reader := self._learn().reader) or self.picture is None:
+            return None
+        return reader.read(self.picture, max(len(view.position) for view in self.views))
 
     @property
     def teaching_fault(self) -> str:
@@ -150,10 +175,14 @@ class CameraSetup:
 
     @property
     def is_ready(self) -> bool:
-        return bool(self._learn().reader) and self.picture is not None and not self.teaching_fault
+        is_taught = bool(self._learn().reader) and not self.teaching_fault
+        return is_taught and self.is_named and self.picture is not None
 
     def save(self) -> list[Path]:
         """Write the rig and its views, and return the backups of what they replace."""
+        if self.pose and not self.is_named:
+            question = landmark_of(self.rig).question
+            raise BadInput(self.side_fault or f"Answer this before you save. {question}")
         if not self.is_ready:
             raise BadInput(self.teaching_fault or "Teach the camera two positions before you save.")
         pegs: dict[str, Value] = {
@@ -205,7 +234,7 @@ class CameraSetup:
         except BadInput as refusal:
             return _Learnt(None, str(refusal))
         for position, picture in self.views:
-            seen, why = reader.read(picture)
+            seen, why = reader.read(picture, len(position))
             if seen != position:
                 fault = f"The picture that was taught as {self.spelt(position)} can't be read."
                 return _Learnt(reader, f"{fault} {why} Teach it again, or forget it.")

@@ -8,7 +8,7 @@ from controller.camera.pictures import Array
 from controller.errors import BadInput
 from controller.puzzle import Position
 from controller.rig import Rig
-from controller.rig.layout import peg_axes_of
+from controller.rig.layout import outer_pegs, peg_axes_of
 
 MOST_DISCS = 10
 
@@ -36,7 +36,9 @@ class SetShape:
         axes = list(peg_axes_of(rig).values())
         self.names = tuple(rig.pegs)
         feet = np.array([axis.foot for axis in axes])
-        self.feet = feet - feet.mean(axis=0)
+        self.middle = feet.mean(axis=0)  # in the machine's coordinates
+        self.feet = feet - self.middle
+        self.outer_pegs = [self.names.index(name) for name in outer_pegs(rig)]
         self.leans = np.array([(axis.lean_x, axis.lean_y, 1.0) for axis in axes])
         self.peg_height = rig.board.peg_height
         self.peg_radius = rig.board.peg_diameter / 2

@@ -1,7 +1,8 @@
 """`SimulatedCamera` shows the simulated table to the real reader, with a real camera's delays."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from controller.camera.observer import CameraObserver, Looking
 from controller.camera.pictures import Picture
@@ -19,6 +20,8 @@ from controller.simulator.recording import Snapshot, Watcher
 FRAME_SECONDS = 1 / 15  # Webcams slow to this indoors.
 READING_SECONDS = 0.15
 
+_Result = TypeVar("_Result")
+
 
 class SimulatedCamera:
     """It sets itself up as an owner would, whatever the rig's own `camera` block says."""
@@ -31,8 +34,7 @@ class SimulatedCamera:
         self._lately: deque[tuple[float, Snapshot]] = deque()
         views = [TaughtView(p, renderer.set_out(p)) for p in positions_to_teach(rig)]
         marked = rig.model_copy(update={"camera": CameraSettings(pegs=renderer.clicks())})
-        self._reader = BoardReader(marked, views)
-        self.observer = CameraObserver(self, self._read, None)
+        self.observer = CameraObserver(self, BoardReader(marked, views), self._slowly, None)
 
     def see(self, snapshot: Snapshot) -> None:
         self._lately.append((self._clock.now(), snapshot))
@@ -54,9 +56,9 @@ class SimulatedCamera:
             self._lately.popleft()
         return self._lately[0][1]
 
-    def _read(self, picture: Picture, discs: int) -> Looking:
+    def _slowly(self, work: Callable[[], _Result]) -> Looking[_Result]:
         yield from self._waiting(READING_SECONDS)
-        return self._reader.read(picture, discs)
+        return work()
 
     def _waiting(self, seconds: float) -> Iterator[None]:
         end = self._clock.now() + seconds

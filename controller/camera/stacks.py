@@ -48,6 +48,10 @@ class _Place(NamedTuple):
     costs: Array  # of finding nothing at each sample
 
 
+def costs_of(samples: Samples) -> Array:
+    return np.where(samples.in_front, 0.25, 0.12 * ON_EDGE).astype(np.float32)
+
+
 class StackSearch:
     """It works out once where every disc could be seen, so that a picture needs only look-ups."""
 
@@ -69,9 +73,8 @@ class StackSearch:
                 entries = seen.flat(samples.moved(offsets)) + (samples.layers * self._area).astype(
                     np.int32
                 )
-                costs = np.where(samples.in_front, 0.25, 0.12 * ON_EDGE).astype(np.float32)
                 self._places[below + steps[disc]].append(
-                    _Place(seat, below, samples, offsets, entries, costs)
+                    _Place(seat, below, samples, offsets, entries, costs_of(samples))
                 )
             legal |= {low + steps[disc] for low in legal}
         self._pegs = {top: seen.peg_above(peg, top * level) for top in self._places}

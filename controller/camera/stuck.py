@@ -1,4 +1,4 @@
-"""`stuck_score` looks for a disc that is caught on its peg, level or tilted, above its seat.
+"""These functions look for a disc above its seat: caught on its peg, or still in the tool.
 
 Its shadow can pass for a seated disc, so it isn't enough that a seated one seems to be there.
 """
@@ -7,14 +7,16 @@ import cv2
 import numpy as np
 
 from controller.camera.edges import direction_of
-from controller.camera.outlines import PART, SetInView, paint
+from controller.camera.outlines import PART, Seat, SetInView, paint
 from controller.camera.pictures import Array
 from controller.camera.shapes import circle
-from controller.camera.stacks import Stack
+from controller.camera.stacks import Stack, costs_of
 
 _POINTS = 36  # round each rim
 _STEP = 1.5  # pixels between the places that are tried
 _COST = 0.2  # of finding no edge at a point
+_HELD_OFF_AXIS = 4.0  # millimetres, by which a tool may be out
+_PLAINLY_SEATED = 0.07  # of a perfect score. A held disc's shadow has scored 0.04.
 
 
 def stuck_score(seen: SetInView, maps: Array, stack: Stack) -> float:
@@ -46,6 +48,23 @@ def stuck_score(seen: SetInView, maps: Array, stack: Stack) -> float:
             float(np.einsum("htp,tp->ht", gains.reshape(len(at), len(rims), -1), weights).max()),
         )
     return best
+
+
+def may_be_lifted(seen: SetInView, maps: Array, stack: Stack) -> bool:
+    """Return whether the top disc fits nearly as well if it is one or two thicknesses higher.
+
+    There it shares a rim with a seated disc, so `stuck_score` has too little left over to go by.
+    """
+    shape, (disc, peg, low) = seen.shape, stack.found[0].seat
+    offsets = seen.offsets(peg, 1.5, 1.2)
+    offsets = offsets[np.linalg.norm(offsets, axis=1) <= _HELD_OFF_AXIS]
+    best = 0.0
+    for lift in np.linspace(0.9, 1.9, 6) * shape.thicknesses[disc]:
+        samples = seen.samples(Seat(disc, peg, low + lift))
+        entries = seen.flat(samples.moved(offsets)) + samples.layers * maps[0].size
+        gains = maps.take(entries, mode="clip") - costs_of(samples)
+        best = max(best, float((gains @ samples.weights).max()))
+    return bool(stack.found[0].score - best < _PLAINLY_SEATED * stack.found[0].visible.sum())
 
 
 def _rims(seen: SetInView, disc: int, place: Array) -> tuple[Array, Array]:

@@ -68,6 +68,7 @@ def _read(rig: Rig, arguments: argparse.Namespace) -> None:
 
 
 def _teach(rig: Rig, arguments: argparse.Namespace) -> None:
+    from controller.camera.naming import claim_of_marks
     from controller.camera.overlay import view_advice
     from controller.camera.pictures import size_of
     from controller.camera.pose import fit_pose
@@ -79,7 +80,8 @@ def _teach(rig: Rig, arguments: argparse.Namespace) -> None:
     position = parse_position(arguments.teach, tuple(rig.pegs))
     picture = next(_pictures(rig, arguments.picture))
     views, backup = teach(rig, picture, position)
-    advice = view_advice(rig, fit_pose(rig, size_of(picture)), picture)
+    pose = fit_pose(rig, size_of(picture))
+    advice = view_advice(rig, pose, picture)
     try:
         BoardReader(rig, views)
     except BadInput as lacking:
@@ -90,4 +92,4 @@ def _teach(rig: Rig, arguments: argparse.Namespace) -> None:
     else:
         kept = f"{taught_path(rig)} now holds {plural(len(views), 'view')}."
         kept += f" The old file is kept as {backup}." if backup else ""
-        print(printable_lines("\n".join([kept, *advice])))
+        print(printable_lines("\n".join([kept, claim_of_marks(rig, pose), *advice])))

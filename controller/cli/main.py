@@ -4,6 +4,7 @@ import gc
 import importlib
 import io
 import os
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -30,10 +31,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     # would take a fifth of a short command's time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"  # or it would search every installed package
+    _stop_on_signals()
     try:
         return _run(None)
     finally:
         gc.freeze()
+
+
+def _stop_on_signals() -> None:
+    """Make each way of asking a command to end act as Ctrl-C does. One that is ignored stays so."""
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
 
 
 def _run(argv: Sequence[str] | None) -> int:

@@ -1,13 +1,17 @@
 """Asks an observer again and again, until it has seen the discs or it is time to give up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
 from math import inf
+from typing import TypeVar
 
 from controller.errors import MachineError
+from controller.geometry import Point
+from controller.motion.steps import Line
 from controller.puzzle import Position
 from controller.session.events import Listener, Note
-from controller.session.operator import Asking, Observer
+from controller.session.operator import Asking, Observer, SeesTool
 from controller.session.status import discs_named
 from controller.text import plural
 
@@ -15,6 +19,9 @@ from controller.text import plural
 STILL = 3.0  # for which a position that was not expected must be seen, before it is believed
 CLEAR = 1.0  # and one that was, if something has just been in the way
 _BETWEEN_LOOKS = 0.25  # from the start of one to the start of the next
+_LATEST = 1.0  # by which a picture may be late
+
+_Result = TypeVar("_Result")
 
 
 class ObserverLost(MachineError):
@@ -29,11 +36,32 @@ class Lookout:
     ) -> None:
         self.why = ""  # the last look gave no position
         self._observer, self._discs, self._now, self._listener = observer, discs, now, listener
+        self._tool_seer = observer if isinstance(observer, SeesTool) else None
 
-    def first_sight(self, since: float, until: Callable[[], float]) -> Asking[Position | None]:
-        """Return the first position that is seen after `since`, or None after `until()`."""
+    @property
+    def sees_tool(self) -> bool:
+        return self._tool_seer is not None
+
+    def find_tool(
+        self, position: Position, peg: str, tip: Point, opening: float
+    ) -> Asking[str | None]:
+        """Return the peg by which the tool is seen, or None. It has just arrived at `tip`."""
+        assert self._tool_seer
+        until = self._now() + _LATEST
         while True:
-            began, position = yield from self._look(since)
+            seen = yield from _unless_lost(self._tool_seer.find_tool(position, peg, tip, opening))
+            if seen == peg or self._now() >= until:
+                return seen
+
+    def first_sight(
+        self, since: float, until: Callable[[], float], path: Sequence[Line] = ()
+    ) -> Asking[Position | None]:
+        """Return the first position that is seen after `since`, or None after `until()`.
+
+        Meanwhile the empty tool is on `path`, if there is one.
+        """
+        while True:
+            began, position = yield from self._look(since, path)
             if position is not None or began >= until():
                 return position
             since = began + _BETWEEN_LOOKS
@@ -69,17 +97,24 @@ class Lookout:
         picture = self._observer.save_picture()
         return f"\nThe picture is in {picture}" if picture else ""
 
-    def _look(self, since: float) -> Asking[tuple[float, Position | None]]:
+    def _look(
+        self, since: float, path: Sequence[Line] = ()
+    ) -> Asking[tuple[float, Position | None]]:
         while (began := self._now()) < since:
             yield
-        try:
-            with closing(self._observer.look(self._discs)) as looking:
-                position, self.why = yield from looking
-        except MachineError as error:
-            raise ObserverLost(str(error)) from error
+        look = partial(self._tool_seer.look_past, path) if self._tool_seer else self._observer.look
+        position, self.why = yield from _unless_lost(look(self._discs))
         if position is not None and len(position) != self._discs:
             self.why, position = _miscount(len(position), self._discs), None
         return began, position
+
+
+def _unless_lost(looking: Asking[_Result]) -> Asking[_Result]:
+    try:
+        with closing(looking):
+            return (yield from looking)
+    except MachineError as error:
+        raise ObserverLost(str(error)) from error
 
 
 def _miscount(seen: int, discs: int) -> str:

@@ -5,25 +5,29 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from itertools import takewhile
-from math import inf
-from typing import NamedTuple
+from math import dist, inf
+from typing import Generic, NamedTuple, TypeVar
 
 from controller.checking.checker import context_of
-from controller.errors import Stopped
+from controller.errors import MachineError, Stopped
 from controller.motion.planner import Leg, Transfer, steps_of
+from controller.motion.steps import Line
 from controller.play.lookout import Lookout, ObserverLost
 from controller.play.move_runner import RETRIES, DiscLost, MoveRunner, PositionUnknown
 from controller.play.trips import Trip
 from controller.puzzle import Move, Position, format_position
+from controller.rig.layout import outer_pegs
 from controller.session.events import Placed
 from controller.session.operator import Asking
 from controller.session.session import Session
-from controller.session.state import Parked
+from controller.session.state import AtPoint, Parked
 
 PATIENCE = 30.0  # seconds for which a game that has an end waits for a clear view
 _BEFORE_TELLING = 5.0  # seconds of looking, with the machine parked
 _TRY_EVERY = 8  # moves, at a place where the tool seems always to hide the discs
 _MOST_SURPRISES = 5  # with no move between them that ended as it should
+
+_Result = TypeVar("_Result")
 
 
 class Restacked(PositionUnknown):
@@ -58,6 +62,7 @@ class WatchedRunner(MoveRunner):
         self._unconfirmed: _Made | None = None
         self._misses = self._surprises = 0
         self._hidden = Counter[str]()  # looks in a row that failed at a place
+        self._names_in_doubt = lookout.sees_tool
 
     def make(self, move: Move, number: int) -> None:
         self._watching(partial(super().make, move, number))
@@ -78,7 +83,7 @@ class WatchedRunner(MoveRunner):
         if self._loop.stopping and session.record.finished:
             with closing(_Task(self._lookout.first_sight(-inf, lambda: -inf))) as look:
                 session.idle(look.step)
-            if look.position != session.record.goal:
+            if look.result != session.record.goal:
                 self._doubt_a_win()
 
     @property
@@ -115,12 +120,64 @@ class WatchedRunner(MoveRunner):
                 legs = legs[count:]
             else:
                 legs = (transfer := self._plan(transfer.move)).fetch
+            if self._names_in_doubt and pauses == self.pause.count:
+                scene = self._session.scene
+                self._check_names(trip)
+                if scene != self._session.scene:
+                    legs = (transfer := self._plan(transfer.move)).fetch
             if pauses == self.pause.count and not self._loop.stopping:
                 self._go(trip, legs, ends_at_pause=True)
                 if pauses == self.pause.count:
                     break
                 transfer = self._plan(transfer.move)
         return transfer
+
+    def _check_names(self, trip: Trip) -> None:
+        """Have the tool seen at an outer peg, before it first goes down.
+
+        A row of pegs looks the same from behind, so the observer may have their names in reverse.
+        """
+        session, pauses = self._session, self.pause.count
+        outer = outer_pegs(session.planner.rig)
+        peg = trip.peg if trip.peg in outer else outer[0]
+        seen = self._find_tool(trip._replace(peg=peg))
+        # What was seen at another peg may have been a hand, so the tool goes there to make sure.
+        is_wrong = seen not in (None, peg) and self._find_tool(trip._replace(peg=seen)) != seen
+        if pauses != self.pause.count or self._loop.stopping:
+            return
+        if is_wrong:
+            picture = self._lookout.saved_picture()
+            session.forget_position("The camera has the pegs' names mixed up.")
+            self.park()
+            raise MachineError(
+                f"The tool went to peg {peg}, but the camera saw it at peg {seen}, so "
+                "`camera.pegs` has their names mixed up. The machine has parked.\nMark the pegs "
+                f"again with `hanoi-arm calibrate RIG --camera`.{picture}"
+            )
+        self._names_in_doubt = False
+
+    def _find_tool(self, trip: Trip) -> str | None:
+        session, loop, pauses = self._session, self._loop, self.pause.count
+        assert trip.peg
+        if not (loop.stopping or self._is_by(trip.peg)) and (legs := self._over(trip)):
+            self._go(trip._replace(partway=True), legs, ends_at_pause=True)
+        if loop.stopping or pauses != self.pause.count or not (place := self._at_rest_after([])):
+            return None
+        tip, _, opening, _ = place[0]
+        finding = self._lookout.find_tool(session.record.position, trip.peg, tip, opening)
+        with closing(_Task(finding)) as look:
+            session.idle(lambda: look.step() or loop.stopping)
+        if look.lost:
+            raise look.lost
+        return look.result
+
+    def _is_by(self, peg: str) -> bool:
+        """Return whether the tool is much nearer to this peg than to any other."""
+        tool, pegs = self._session.tool, self._session.planner.rig.pegs
+        if not isinstance(tool, AtPoint):
+            return False
+        away = {name: dist(tool.tip.xy, (foot.x, foot.y)) for name, foot in pegs.items()}
+        return all(far > 1.5 * away[peg] for name, far in away.items() if name != peg)
 
     def _see_last_move(self) -> None:
         while (made := self._unconfirmed) and not self._loop.stopping:
@@ -182,9 +239,10 @@ class WatchedRunner(MoveRunner):
         """Follow these legs, and return whether the discs were meanwhile seen where expected."""
         session, loop, pauses = self._session, self._loop, self.pause.count
         # A disc that has stuck to the tool looks seated until the tool has left the peg.
-        leaving = sum(map(session.planner.mechanism.seconds, steps_of(self._on_own_peg(legs))))
-        since, until = max(loop.now() + leaving, self._still_at), inf
-        with closing(_Task(self._lookout.first_sight(since, lambda: until))) as look:
+        leaving = self._on_own_peg(legs)
+        since, until = max(loop.now() + self._seconds(leaving), self._still_at), inf
+        path = [leg.line for leg in legs[len(leaving) :]] or self._at_rest_after(leaving)
+        with closing(_Task(self._lookout.first_sight(since, lambda: until, path))) as look:
             if legs:
                 self._go(trip._replace(partway=True), legs, ends_at_pause=True, meanwhile=look.step)
             if pauses != self.pause.count:
@@ -194,7 +252,20 @@ class WatchedRunner(MoveRunner):
                 session.idle(lambda: look.step() or loop.stopping)
         if look.lost:
             raise look.lost
-        return self._is_expected(look.position)
+        return self._is_expected(look.result)
+
+    def _seconds(self, legs: list[Leg]) -> float:
+        return sum(map(self._session.planner.mechanism.seconds, steps_of(legs)))
+
+    def _at_rest_after(self, legs: list[Leg]) -> list[Line]:
+        """Return the place where the tool will wait, as a path that goes nowhere."""
+        tool = self._session.tool
+        if legs:
+            tool = AtPoint(legs[-1].line.end, None, legs[-1].line.end_opening)
+        if not isinstance(tool, AtPoint):
+            return []
+        opening = self._session.planner.tool.rest_opening if tool.opening is None else tool.opening
+        return [Line(tool.tip, tool.tip, opening, opening)]
 
     def _see_from_park(self, surprised: bool = False) -> None:
         session = self._session
@@ -260,12 +331,12 @@ class WatchedRunner(MoveRunner):
             self._session.forget_position("The game stopped before its goal was seen.")
 
 
-class _Task:
+class _Task(Generic[_Result]):
     """Runs a look one step at a time, between the steps of the machine's own work."""
 
-    def __init__(self, looking: Asking[Position | None]) -> None:
+    def __init__(self, looking: Asking[_Result]) -> None:
         self.done = False
-        self.position: Position | None = None
+        self.result: _Result | None = None
         self.lost: ObserverLost | None = None  # It is kept until the tool stands still.
         self.close, self._looking = looking.close, looking
 
@@ -274,7 +345,7 @@ class _Task:
             try:
                 next(self._looking)
             except StopIteration as end:
-                self.done, self.position = True, end.value
+                self.done, self.result = True, end.value
             except ObserverLost as lost:
                 self.done, self.lost = True, lost
         return self.done

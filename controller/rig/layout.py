@@ -82,6 +82,14 @@ def top_of_set(rig: Rig) -> float:
     )
 
 
+def outer_pegs(rig: Rig) -> list[str]:
+    """Return the pegs furthest from the middle: the ends of a row, or all those of a ring."""
+    xs, ys = zip(*((peg.x, peg.y) for peg in rig.pegs.values()), strict=True)
+    middle = sum(xs) / len(xs), sum(ys) / len(ys)
+    out = {name: dist((peg.x, peg.y), middle) for name, peg in rig.pegs.items()}
+    return [name for name in out if out[name] >= 0.8 * sorted(out.values())[-2]]
+
+
 def taper_length(board: Board) -> float:
     """Return how far down a peg its taper runs, so that a disc slides off the slope."""
     return min(3 * board.peg_taper, board.peg_height / 2)

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Generator, Sequence
 from enum import Enum, auto
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from controller.errors import BadInput
+from controller.geometry import Point
+from controller.motion.steps import Line
 from controller.puzzle import Position
 from controller.puzzle.sighting import Sighting
 
@@ -65,6 +67,22 @@ class Observer(Protocol):
 
     def save_picture(self) -> str:
         """Keep what the last look saw, and return the file's name, or nothing if there is none."""
+
+
+@runtime_checkable
+class SeesTool(Protocol):
+    """Only some observers see the tool as well as the discs. They look as an `Observer` does."""
+
+    def look_past(self, path: Sequence[Line], discs: int) -> Asking[Sighting]:
+        """Take one look, with the empty tool somewhere on this path."""
+
+    def find_tool(
+        self, position: Position, peg: str, tip: Point, opening: float
+    ) -> Asking[str | None]:
+        """Return the peg by which the tool is seen, or None if that is not plain.
+
+        The discs are at `position`, and the tool stands at `tip`, which is by the outer peg `peg`.
+        """
 
 
 class Console(Protocol):

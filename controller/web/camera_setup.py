@@ -13,7 +13,7 @@ import cv2
 from pydantic import TypeAdapter, ValidationError
 
 from controller.camera.address import attached_cameras
-from controller.camera.naming import camera_side, peg_order
+from controller.camera.naming import landmark_of, peg_order
 from controller.camera.overlay import overlay
 from controller.camera.pictures import size_of
 from controller.camera.setting_up import CameraSetup
@@ -62,7 +62,10 @@ class SetupServer(GuardedServer):
                 "size": None if picture is None else size_of(picture),
                 "marks": _CLICKS.dump_python(setup.settings.pegs),
                 "pegOrder": peg_order(rig),
-                "side": camera_side(rig, pose) if pose else "",
+                "sideQuestion": landmark_of(rig).question,
+                "side": setup.side,
+                "sideFault": setup.side_fault,
+                "named": setup.is_named,
                 "fitted": pose is not None,
                 "markFault": setup.click_fault,
                 "lines": [line._asdict() for line in overlay(rig, pose, drawn)] if pose else [],
@@ -88,6 +91,8 @@ class SetupServer(GuardedServer):
                         setup.mark(_CLICKS.validate_python(pegs))
                     except ValidationError:
                         raise BadInput("Give each peg's foot and top, in pixels.") from None
+                case {"do": "side", "side": str(side)}:
+                    setup.say_side(side)
                 case {"do": "teach", "position": str(typed)}:
                     setup.teach(self._position(typed))
                 case {"do": "forget", "position": str(typed)}:
@@ -95,7 +100,7 @@ class SetupServer(GuardedServer):
                 case {"do": "save"}:
                     self.backups = setup.save()
                 case _:
-                    raise BadInput("The orders are choose, mark, teach, forget and save.")
+                    raise BadInput("The orders are choose, mark, side, teach, forget and save.")
             self._is_read = False
             return {}
 

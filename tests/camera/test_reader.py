@@ -1,4 +1,4 @@
-"""The frames were ray-traced by benchmarks/camera_scenes.py, from its seeds 1 and 8."""
+"""The frames were ray-traced by the camera's benchmark, from its seeds 1 and 8."""
 
 import json
 import zipfile
@@ -14,11 +14,14 @@ from controller.camera.reader import BoardReader
 from controller.camera.taught import TaughtView, taught_views, teach
 from controller.cli.main import main
 from controller.errors import BadInput
+from controller.geometry import Point
+from controller.motion.steps import Line
 from controller.rigfile import load_rig
 from tests.support import rig_file, rig_with
 
 FRAMES = Path(__file__).parent / "frames"
 RIGS = {"painted": "cnc-3018", "wood": "braccio"}
+DISCS = {"painted": 5, "wood": 4}
 
 
 def set_of(look):
@@ -52,8 +55,9 @@ def look(capsys, *arguments):
 @pytest.mark.parametrize("kind", RIGS)
 def test_clear_frames_are_read_and_faults_are_not(kind):
     paths = sorted((FRAMES / kind).glob("[!t]*.jpg"))
+    discs = {path: len(path.stem.partition("-")[2]) or DISCS[kind] for path in paths}
 
-    read = {path.stem: reader(kind).read(load_picture(str(path))).position for path in paths}
+    read = {p.stem: reader(kind).read(load_picture(str(p)), discs[p]).position for p in paths}
 
     assert len(read) >= 5
     assert read == {name: tuple(name.partition("-")[2]) or None for name in read}
@@ -65,7 +69,7 @@ def test_clear_frames_are_read_and_faults_are_not(kind):
 )
 def test_the_reason_names_the_fault(name, reason):
     """The stuck disc's shadow lies just where a seated disc would be."""
-    assert reason in reader("painted").read(frame(f"painted/{name}")).why
+    assert reason in reader("painted").read(frame(f"painted/{name}"), 5).why
 
 
 def test_the_count_in_play_only_ever_refuses():
@@ -78,11 +82,63 @@ def test_the_count_in_play_only_ever_refuses():
     ]
 
 
+def along(first_x, last_x, y, z, opening=0):
+    return [Line(Point(first_x, y, z), Point(last_x, y, z), opening, opening)]
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "position"),
+    [
+        ("passing", along(130, 181, 84, 86), "BBCCC"),
+        ("passing", along(40, 60, 84, 86), None),
+        ("passing", [], None),
+        ("and-hand", along(181, 204, 84, 88), None),
+        ("lifting", along(24, 38, 82, 28), None),
+    ],
+)
+def test_the_tool_is_excused_only_on_its_path_and_with_nothing_else_amiss(name, path, position):
+    seen = reader("painted").read(frame(f"painted/tool-{name}"), 5, path).position
+
+    assert seen == (position and tuple(position))
+
+
+def test_from_high_up_a_disc_with_a_wide_hole_may_be_in_the_tool_above_it():
+    sighting = reader("wood").read(frame("wood/tool-over-A"), 4, along(194, 194, 67, -42, 48))
+
+    assert "may still be in the tool" in sighting.why
+
+
+def test_a_tool_the_colour_of_the_board_may_hide_a_spare_disc_on_an_empty_peg():
+    picture, (x, y) = frame("painted/fewer-ACAC"), set_of("painted")["camera"]["pegs"]["B"]["foot"]
+    patch = picture[int(y) - 90 : int(y) + 30, int(x) - 40 : int(x) + 40]
+    patch[:] = np.median(patch[-30:], axis=(0, 1))
+
+    why = reader("painted").read(picture, 4, along(125, 125, 60, 5)).why
+
+    assert why == "The tool may hide a disc on peg B."
+
+
+@pytest.mark.parametrize(("sent_to", "x"), [("C", 206), ("A", 44)])
+def test_the_tool_is_found_where_it_is_wherever_it_was_sent(sent_to, x):
+    picture, find = frame("painted/tool-over-C"), reader("painted").peg_with_tool
+
+    assert find(picture, tuple("ABBBC"), sent_to, Point(x, 85, 88), 0) == "C"
+    assert find(frame("painted/clear-AABAA"), tuple("AABAA"), sent_to, Point(x, 85, 88), 0) is None
+
+
+def test_a_finger_that_is_nearly_the_colour_of_the_wood_is_in_the_way():
+    picture = frame("wood/taught-AAAA")
+    finger = picture[265:290, 180:340]
+    finger[:] = np.median(finger, axis=(0, 1)) * (1.08, 0.96, 1.03)
+
+    assert "in the way" in reader("wood").read(picture, 4).why
+
+
 def test_a_knock_and_a_warmer_dimmer_light_change_nothing():
     knock = cv2.getRotationMatrix2D((320, 240), 1, 1) + np.array([[0, 0, 12], [0, 0, -9]])
     picture = cv2.warpAffine(frame("wood/taught-AAAA"), knock, (640, 480)) * (0.6, 0.7, 0.8)
 
-    assert reader("wood").read(picture.astype(np.uint8)).position == tuple("AAAA")
+    assert reader("wood").read(picture.astype(np.uint8), 4).position == tuple("AAAA")
 
 
 def test_a_picture_of_something_else_is_never_read():
@@ -97,7 +153,7 @@ def test_a_picture_of_something_else_is_never_read():
         frame("wood/taught-AAAA"),
     ]
 
-    assert [reader("painted").read(picture).position for picture in others] == [None] * 6
+    assert [reader("painted").read(picture, 5).position for picture in others] == [None] * 6
 
 
 def test_a_view_taught_as_the_wrong_position_is_named():

@@ -1,10 +1,12 @@
 from contextlib import closing
 
+import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 from controller.camera import setting_up
-from controller.camera.naming import camera_side, peg_order
-from controller.camera.pose import fit_pose
+from controller.camera.naming import landmark_of, sides_by_marks
+from controller.camera.pose import CameraPose, fit_pose
 from controller.camera.rendering import TableRenderer
 from controller.camera.setting_up import CameraSetup
 from controller.camera.taught import taught_views
@@ -16,7 +18,7 @@ from controller.rigfile import load_rig
 from controller.rigfile.writing import RigFile
 from tests.support import rig_file, rig_with
 
-NAME = "mearm"
+NAME = "al5d"
 RENDERER = TableRenderer(rig_with(name=NAME))
 
 
@@ -42,7 +44,7 @@ class Remembering:
     def __init__(self, rig, views):
         self.views = views
 
-    def read(self, picture):
+    def read(self, picture, discs):
         position = next(view.position for view in self.views if view.picture is picture)
         return Sighting(None, "It is dark.") if set(position) == {"B"} else Sighting(position)
 
@@ -54,11 +56,12 @@ def rig(tmp_path, monkeypatch):
     return rig_file(tmp_path, name=NAME)
 
 
-def marked(rig, source="0"):
+def marked(rig, source="0", side="top"):
     setup = CameraSetup(RigFile(rig))
     setup.choose(source)
     setup.refresh(1)
     setup.mark(RENDERER.clicks())
+    setup.side = side
     return setup
 
 
@@ -81,6 +84,7 @@ def test_a_second_set_up_starts_from_the_first_and_loses_none_of_it(rig, tmp_pat
 
     with closing(CameraSetup(RigFile(rig))) as second:
         second.refresh(1)
+        second.say_side("top")
         assert second.is_ready
         assert second.wanted() == [tuple("BCA")]
         second.mark({})
@@ -108,25 +112,67 @@ def test_it_is_not_saved_while_a_taught_picture_cannot_be_read(rig):
     assert setup.is_ready
 
 
+def test_it_is_not_saved_until_the_marks_agree_with_where_the_machine_is(rig, tmp_path):
+    setup, before = marked(rig, side=""), files_in(tmp_path)
+    teach(setup, "AAA", "CCC")
+    with pytest.raises(BadInput, match="arm's base stand"):
+        setup.save()
+    setup.say_side("left")
+    with pytest.raises(BadInput, match="Choose top or bottom"):
+        setup.save()
+    setup.say_side("top")
+    assert setup.is_ready
+
+    setup.mark(dict(zip("CBA", RENDERER.clicks().values(), strict=True)))
+    teach(setup, "AAA", "CCC")
+
+    with pytest.raises(BadInput, match=r"wrong names.*are A, B, C from left to right"):
+        setup.save()
+    assert files_in(tmp_path) == before
+
+
 @pytest.mark.parametrize(
-    ("name", "order", "right", "swapped"),
+    ("name", "changes", "words"),
     [
-        ("mearm", "are A, B, C from left to right", "faces the arm", "on the arm's side"),
-        ("cnc-3018", "low X to its high, the pegs are A, B, C", "the right of", "the left of"),
+        ("mearm", {}, "base"),
+        ("cnc-3018", {}, "parked tool"),
+        ("cnc-3018", {"machine.mark.x": 150}, "--hover"),
     ],
 )
-def test_it_tells_the_owner_how_to_see_that_two_pegs_are_swapped(name, order, right, swapped):
-    rig = rig_with(name=name)
-    renderer = TableRenderer(rig)
-    clicks = renderer.clicks()
+@pytest.mark.parametrize("up", [15, 45, 90])
+def test_the_marks_allow_the_true_side_and_never_its_opposite(name, changes, words, up):
+    rig = rig_with(changes, name)
+    landmark = landmark_of(rig)
+    # The arm's base, the parked tool and peg A all lie towards low X.
+    towards = np.array([-20.0, 0, 0])
+    assert words in landmark.question
+    for around in range(10, 360, 40):
+        turn = Rotation.from_euler("zx", [around, 90 + up], degrees=True).as_rotvec()
+        pose = CameraPose(np.array([*turn, 0, 0, 400, 0, 0]), (640, 480))
+        x, y = pose.project(towards) - pose.project(0 * towards)
+        across, down = ("left", "right")[int(x > 0)], ("top", "bottom")[int(y > 0)]
 
-    def side(names):
-        camera = CameraSettings(pegs=dict(zip(names, clicks.values(), strict=True)))
-        return camera_side(rig, fit_pose(rig.model_copy(update={"camera": camera}), renderer.size))
+        sides = sides_by_marks(rig, pose)
 
-    assert order in peg_order(rig)
-    assert right in side("ABC")
-    assert swapped in side("CBA")
+        assert set(sides) <= {across, down}
+        assert (across if abs(x) * np.sin(np.radians(up)) > abs(y) else down) == sides[0]
+
+
+def test_pegs_on_an_arc_that_are_marked_in_reverse_may_fit_no_camera():
+    rig = rig_with(name="mearm")
+    marks = dict(zip("CBA", TableRenderer(rig).clicks().values(), strict=True))
+
+    with pytest.raises(BadInput, match="no camera would see"):
+        fit_pose(rig.model_copy(update={"camera": CameraSettings(pegs=marks)}), (640, 480))
+
+
+def test_the_page_expects_every_disc_that_was_taught(rig, monkeypatch):
+    setup = marked(rig)
+    teach(setup, "AAA", "CCC")
+    assert setup.is_ready
+    monkeypatch.setattr(Remembering, "read", lambda self, picture, discs: discs)
+
+    assert setup.sighting() == 3
 
 
 def test_a_save_that_is_refused_can_be_tried_again(rig, tmp_path):

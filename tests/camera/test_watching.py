@@ -1,12 +1,15 @@
+import subprocess
 import sys
 import threading
 from itertools import cycle
+from math import dist
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from controller import game_for, simulate
 from controller.camera import observer, source
 from controller.camera.mock import mock_camera
 from controller.camera.observer import MOST_SAVED, CameraObserver, watching
@@ -17,10 +20,14 @@ from controller.errors import MachineError
 from controller.geometry import Pose
 from controller.play.simulated_machine import SimulatedMachine
 from controller.puzzle.sighting import Sighting
+from controller.session.events import Sent
 from tests.camera.servers import jpeg_of, network_camera
+from tests.play.test_observer import Watched
 from tests.support import rig_file, rig_with
+from tests.terminal import COMMAND, PATIENCE
 
 HERE, THERE, HIDDEN = Sighting(("A",)), Sighting(("B",)), Sighting(None, "A hand.")
+TWO_DISCS = {"discs.diameters": lambda sizes: sizes[:2]}
 PEGS = {
     peg: {"foot": [x, 300], "top": [x, 200]} for peg, x in zip("ABC", (150, 320, 490), strict=True)
 }
@@ -36,14 +43,15 @@ def result_of(looking):
 
 
 def observer_of(sightings, folder=None):
-    pictures = [np.full((4, 4, 3), n, np.uint8) for n in range(len(sightings))]
+    pictures = [np.full((4, 4, 3), 20 * n, np.uint8) for n in range(len(sightings))]
 
-    def read(picture, discs):
+    def worker(work):
         yield
-        return sightings[picture[0, 0, 0]]
+        return work()
 
+    reader = SimpleNamespace(read=lambda picture, discs, path: sightings[picture[0, 0, 0] // 20])
     frames = cycle([frame for picture in pictures for frame in (None, picture)])
-    return CameraObserver(SimpleNamespace(pictures=lambda: frames), read, folder)
+    return CameraObserver(SimpleNamespace(pictures=lambda: frames), reader, worker, folder)
 
 
 @pytest.mark.parametrize(
@@ -66,14 +74,14 @@ def test_the_picture_that_was_refused_is_saved_and_old_ones_go(tmp_path):
 
     names = [camera.save_picture() for _ in range(MOST_SAVED + 3)]
 
-    assert load_picture(names[-1]).max() == 1
+    assert load_picture(names[-1]).max() == 20
     assert len(list(Path(names[-1]).parent.iterdir())) == MOST_SAVED
 
 
 def test_a_look_goes_on_yielding_while_it_reads_and_a_frozen_camera_is_lost(monkeypatch, tmp_path):
     reading, read = threading.Event(), threading.Event()
 
-    def slowly(picture, discs):
+    def slowly(picture, discs, path):
         reading.set()
         assert read.wait(60)
         return HERE
@@ -129,7 +137,7 @@ def test_no_camera_plays_without_it(tmp_path, monkeypatch):
 
 
 def test_the_simulated_camera_sees_a_missed_grip_that_the_machine_cannot_feel(tmp_path, capsys):
-    rig = rig_file(tmp_path, {"discs.diameters": lambda sizes: sizes[:2]}, "ender3-magnet")
+    rig = rig_file(tmp_path, TWO_DISCS, "ender3-magnet")
     options = ["simulate", rig, "--discs", "1", "--fault", "missed-grip"]
     assert main(options) == 1
 
@@ -157,3 +165,81 @@ def test_the_drawn_tool_hides_the_disc_that_it_is_in_front_of():
         return np.sum(red - blue > 110)
 
     assert yellow_with_tool_at(-40) < 0.75 * yellow_with_tool_at(40)
+
+
+def test_a_second_frame_that_differs_only_by_noise_is_not_read_again():
+    clean, readings = np.full((48, 64, 3), 100, np.uint8), [HERE]
+    noisy = clean + np.random.default_rng(0).integers(0, 6, clean.shape, np.uint8)
+    camera = observer_of([])
+    camera._source.pictures = lambda: iter([clean, noisy])
+    camera._reader.read = lambda picture, discs, path: readings.pop()
+
+    assert result_of(camera.look(1)) == HERE
+
+
+@pytest.mark.parametrize("name", ["braccio", "mearm"])
+def test_the_observer_is_told_where_the_tool_is(name):
+    stage, misses = Watched(rig_with(name=name)), []
+
+    def look_past(path, discs):
+        sighting = yield from stage.camera.look(discs)
+        tip = stage.table.pose.tip
+        misses.extend([min(tip.away_from(line.start, line.end) for line in path)] if path else [])
+        return sighting
+
+    def find_tool(position, peg, tip, opening):
+        yield
+        misses.append(dist(tip, stage.table.pose.tip))
+        return peg
+
+    stage.camera.look_past, stage.camera.find_tool = look_past, find_tool
+    stage.play()
+
+    assert len(misses) >= 4
+    assert max(misses) < 2
+
+
+def test_pegs_marked_in_reverse_stop_the_game_before_the_tool_goes_down(monkeypatch):
+    rig = rig_with(TWO_DISCS, "ender3-magnet")
+    clicks, set_out = TableRenderer.clicks, TableRenderer.set_out
+    reverse, events = dict(zip("ABC", "CBA", strict=True)), []
+    monkeypatch.setattr(
+        TableRenderer, "clicks", lambda self: {reverse[p]: at for p, at in clicks(self).items()}
+    )
+    monkeypatch.setattr(
+        TableRenderer, "set_out", lambda self, pegs: set_out(self, tuple(map(reverse.get, pegs)))
+    )
+
+    with pytest.raises(MachineError, match="went to peg A, but the camera saw it at peg C"):
+        simulate(rig, game_for(rig, start="CB"), camera=True, listener=events.append)
+
+    stages = {event.record.stage for event in events if isinstance(event, Sent)}
+    assert stages == {"moving"}
+
+
+@pytest.mark.parametrize(
+    ("answers", "asked"), [("A", "A"), ("---", "AAA"), ("-A", "AA"), ("CCCC", "AAAC")]
+)
+def test_a_late_picture_or_a_hand_at_the_other_peg_does_not_stop_the_game(answers, asked):
+    stage, pegs = Watched(rig_with(name="mearm"), discs=1), []
+
+    def find_tool(position, peg, tip, opening):
+        pegs.append(peg)
+        yield from stage.camera._waiting(0.4)
+        return answers[len(pegs) - 1].strip("-") or None
+
+    stage.camera.find_tool = find_tool
+    stage.camera.look_past = lambda path, discs: stage.camera.look(discs)
+    stage.play()
+
+    assert (stage.ended(), "".join(pegs)) == ("C", asked)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="There, no signal can be caught this way.")
+def test_sigterm_with_no_machine_connected_ends_as_ctrl_c_does(tmp_path):
+    rig = rig_file(tmp_path)
+    with subprocess.Popen([*COMMAND, "calibrate", rig, "--camera"], stdout=subprocess.PIPE) as page:
+        page.stdout.readline()
+        page.terminate()
+
+        assert page.wait(PATIENCE) == 130

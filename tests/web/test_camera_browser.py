@@ -62,6 +62,14 @@ def test_the_owner_sets_the_camera_up_and_look_then_reads_it(tab, tmp_path, caps
         tab.page.mouse.move(*on_screen(tab, CLICKS[5]))
         tab.page.mouse.up()
 
+        tab.shows("#prompt", "which end of the row of pegs is the parked tool nearer to?")
+        tab.press("→ Right")
+        tab.shows("#side-fault", "marked under the wrong names")
+        assert tab.page.locator("#teach").get_attribute("aria-disabled") == "true"
+        if picture := os.environ.get("HANOI_SCREENSHOT"):
+            tab.page.screenshot(path=Path(picture).with_stem("swapped"))
+        tab.press("← Left")
+        tab.shows("#prompt", "Set the discs out")
         tab.shows("#stacks", "On A: 3, 2, 1.")
         set_out("AAA")
         tab.press("Teach")

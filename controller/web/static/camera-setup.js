@@ -13,7 +13,10 @@ import { byId, enable, make, onPress, say } from "./dom.js";
  * @property {[number, number] | null} size
  * @property {import("./camera-marks.js").PegMarks} marks
  * @property {string} pegOrder
+ * @property {string} sideQuestion
  * @property {string} side
+ * @property {string} sideFault
+ * @property {boolean} named
  * @property {boolean} fitted
  * @property {string} markFault
  * @property {import("./camera-marks.js").DrawnLine[]} lines
@@ -28,6 +31,7 @@ import { byId, enable, make, onPress, say } from "./dom.js";
  */
 
 const POLL_MS = 200;
+const SIDES = ["left", "right", "top", "bottom"];
 const GONE = "hanoi-arm doesn't answer. Look at its terminal.";
 const sourceField = /** @type {HTMLInputElement} */ (byId("source"));
 const positionField = /** @type {HTMLInputElement} */ (byId("position"));
@@ -78,7 +82,8 @@ function promptFor(news) {
   if (!news.camera || news.cameraFault) return "Choose the camera.";
   if (!news.size) return `Opening ${news.camera}…`;
   if (marks.next) return `Click ${marks.next}. ${news.pegOrder}`;
-  if (!news.fitted || news.teachingFault) return "Put right what is written in red.";
+  if (news.fitted && !news.side) return `${news.sideQuestion} Press one of the four arrows.`;
+  if (!news.named || news.teachingFault) return "Put right what is written in red.";
   if (news.wanted.length && news.taught.length < 3) {
     const choice = news.ready ? " Or save now." : "";
     return `Set the discs out as they are drawn, and press Teach.${choice}`;
@@ -101,7 +106,9 @@ function showSetup(news) {
     news.cameras.map(({ name, source }) => [name, { do: "choose", source }]),
   );
   say("camera-fault", news.cameraFault);
-  say("side", news.side);
+  say("side-question", news.sideQuestion);
+  for (const side of SIDES) byId(side).setAttribute("aria-pressed", String(side === news.side));
+  say("side-fault", news.sideFault);
   say("mark-fault", news.markFault);
   byId("advice").replaceChildren(...news.advice.map((text) => make("li", "", text)));
   // Once all that is wanted has been taught, the drawn discs follow the reading.
@@ -116,7 +123,7 @@ function showSetup(news) {
   say("teaching-fault", news.teachingFault);
   const unread = news.why ? `It can't see. ${news.why}` : "It reads once it knows two positions.";
   say("seen", news.seen === null ? unread : `It sees ${news.seen || "an empty board"}.`);
-  enable("teach", news.fitted && !marks.next);
+  enable("teach", news.named && !marks.next);
   enable("save", news.ready && !marks.next);
 }
 
@@ -150,6 +157,7 @@ onPress("again", () => {
   marks.take(marks.pegs, {});
   order({ do: "mark", pegs: {} });
 });
+for (const side of SIDES) onPress(side, () => order({ do: "side", side }));
 onPress("teach", async () => {
   const position = positionField.value;
   say("prompt", "Learning…");
