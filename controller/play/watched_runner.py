@@ -20,7 +20,7 @@ from controller.rig.layout import outer_pegs
 from controller.session.events import Placed
 from controller.session.operator import Asking
 from controller.session.session import Session
-from controller.session.state import AtPoint, Parked
+from controller.session.state import AtPeg, AtPoint, Parked
 
 PATIENCE = 30.0  # seconds for which a game that has an end waits for a clear view
 _BEFORE_TELLING = 5.0  # seconds of looking, with the machine parked
@@ -238,6 +238,12 @@ class WatchedRunner(MoveRunner):
     def _see_along(self, trip: Trip, legs: list[Leg]) -> bool:
         """Follow these legs, and return whether the discs were meanwhile seen where expected."""
         session, loop, pauses = self._session, self._loop, self.pause.count
+        if not legs and isinstance(session.tool, AtPeg):
+            # It dropped the disc from clear above the peg. Its place must not depend on that
+            # stack, which may turn out to lack the disc.
+            leg = session.planner.travel(session.scene, None)[0]
+            start, _, opening, _ = leg.line
+            legs = [leg._replace(line=Line(start, start, opening, opening))]
         # A disc that has stuck to the tool looks seated until the tool has left the peg.
         leaving = self._on_own_peg(legs)
         since, until = max(loop.now() + self._seconds(leaving), self._still_at), inf

@@ -96,6 +96,16 @@ def test_a_missed_grip_is_tried_again_with_no_more_parking(stage, move):
     assert stage.parkings() == (3 if move == 3 else 1)
 
 
+@pytest.mark.parametrize("move", [1, 3])
+def test_a_miss_is_made_good_by_a_tool_that_has_not_moved_since_it_let_go(move):
+    stage = Watched(rig_with(name="ender3-magnet"), discs=3)
+    for _ in range(move - 1):
+        stage.when(MoveBegan)
+    stage.when(MoveBegan, lambda: setattr(stage.table, "failing_grips", 1))
+
+    assert (stage.play().retries, stage.ended()) == (1, "CCC")
+
+
 def test_a_grip_that_keeps_missing_is_no_win(stage):
     stage.table.failing_grips = 3
 
