@@ -52,9 +52,9 @@ gripper:
 
 # The hand reaches the table, so there is no riser: z is the top of the board.
 pegs:                       # measure: the foot of each peg, on an arc 195 mm from the base's axis
-  A: {x: 179.5, y: 76.2, z: 6}
+  A: {x: 177.4, y: 80.9, z: 6}
   B: {x: 195, y: 0, z: 6}
-  C: {x: 179.5, y: -76.2, z: 6}
+  C: {x: 177.4, y: -80.9, z: 6}
 
 board:
   peg_height: 56            # short enough for the hand to lift a disc over it

@@ -15,7 +15,7 @@ from tests.taught_pegs import as_taught
 def test_every_shipped_rig_fits_at_corners_of_the_teaching_error(name):
     seeded = random.Random(0)
 
-    for _ in range(3):
+    for _ in range(12 if name == "so101" else 3):  # Its moving jaw comes near the next peg's foot.
         assert check(as_taught(load_rig(name), seeded)).problems == []
 
 
