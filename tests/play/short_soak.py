@@ -2,13 +2,20 @@
 
 import gc
 import sys
+from functools import cache
 
 from tests.play.cuts import soak
 from tests.support import quick_arm, rig_with
 
+_CACHE = type(cache(int))
+
 
 def bytes_in_use():
     """The size of all that the collector can reach. Tracing allocations would be much slower."""
+    # How full a cache of limited size is depends on when the last fault came, and is no leak.
+    for each in gc.get_objects():
+        if type(each) is _CACHE and each.cache_parameters()["maxsize"]:
+            each.cache_clear()
     gc.collect()
     sizes, found = {}, gc.get_objects()
     while found:

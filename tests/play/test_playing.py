@@ -305,7 +305,7 @@ def test_a_short_soak_loses_no_game_and_its_memory_stays_flat():
     assert done.returncode == 0, done.stderr
     faults, growth = map(int, done.stdout.split())
     assert faults > 3
-    assert growth < 100_000
+    assert growth < 10_000
 
 
 def test_yes_does_not_let_a_hover_drop_a_disc_that_may_still_be_held():
