@@ -247,8 +247,8 @@ class Table:
             pressing, aim = solids[0], self._aimed_at(self._gripper)
         elif isinstance(self._gripper, Stylus) and self._energised:
             solids = [STYLUS]
-        elif isinstance(self._gripper, Jaws) and self._gripper.fixed_jaw:
-            # A fixed jaw is brought up to its disc, and slides it along if it goes a little far.
+        elif isinstance(self._gripper, Jaws) and (self._gripper.fixed_jaw or self._slipped_on):
+            # A jaw that lies against its disc slides it along, if it goes a little further.
             nudged = self._push(self.finger_gap, LEAST_STEP + TOUCH)
             self._closing_in |= nudged is not None and self._level
         near = Proximity(self.pose, solids, self.stacks, pressing, aim, course, self.tightest)
@@ -336,7 +336,7 @@ class Table:
         assert self.load
         lowest = self._carried()
         load, self.load = self.load, None
-        self._free_travel = 0.0
+        self._free_travel = self._closed_by = 0.0
         if not (axis := self.stacks.beneath(lowest)):
             self.report("drop", f"disc {lowest.number} was dropped away from every peg")
             return
