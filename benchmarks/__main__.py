@@ -4,6 +4,7 @@ import sys
 
 from benchmarks import (
     agreement,
+    aiming,
     camera,
     camera_time,
     day,
@@ -30,6 +31,7 @@ SECTIONS = {
     "physics": physics.shipped,
     "prediction": physics.prediction,
     "camera": camera.main,
+    "aiming": aiming.main,
     "camera-time": camera_time.main,
 }
 

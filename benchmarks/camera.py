@@ -79,6 +79,7 @@ def rows_of(scene, frame):
 def rendered(seeds, cache, verbose=False):
     """The reader is told how many discs are in play and where the tool is, as in a game."""
     rows, seconds, learning = defaultdict(Counter), defaultdict(list), []
+    misses = []  # of the top discs' offsets, where the holes are wide
     for seed in seeds:
         scene = Scene(seed)
         rig = parse_rig(yaml.safe_dump(scene.rig).encode(), "scene.yaml")
@@ -104,6 +105,8 @@ def rendered(seeds, cache, verbose=False):
             is_notable = (result == "unread") == (frame.position and "hand" not in frame.kind)
             if result == "wrong" or (verbose and frame.position and is_notable):
                 print(frame.seed, scene.name, scene.look, frame.kind, frame.position, sighting)
+            if result == "right" and frame.offsets and scene.hole - scene.peg > 1.5:
+                misses += [dist(sighting.offsets[n], true) for n, true in frame.offsets.items()]
             for row in rows_of(scene, frame):
                 rows[row][result] += 1
             if frame.kind == SOUGHT:
@@ -113,6 +116,12 @@ def rendered(seeds, cache, verbose=False):
     if not (totals := rows["total"] + rows["total, with the tool"])["wrong"]:
         bound = 1 - 0.05 ** (1 / totals.total())
         print(f"Were the frames independent, under {bound:.2%} would be wrong, at 95% confidence.")
+    if misses:
+        median, most, worst = np.percentile(misses, [50, 95, 100])
+        print(
+            f"A top disc in wide holes is placed to {median:.1f} mm, 95% to {most:.1f} mm, "
+            f"and all {len(misses)} to {worst:.1f} mm."
+        )
     for count, times in sorted(seconds.items()):
         median, longest = np.percentile(times, [50, 100]) * 1000
         print(f"A frame of {count} discs takes {median:.0f} ms of CPU, and at most {longest:.0f}.")

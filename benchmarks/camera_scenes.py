@@ -49,6 +49,7 @@ class Frame:
     solids: str
     spare: bool = False  # The largest disc is out of play, and should be off the board.
     tool: tuple | None = None  # the ends of the line that it is said to be on, and its opening
+    offsets: dict | None = None  # of each peg's top disc, in the rig's x and y
 
 
 def vector(values):
@@ -188,7 +189,7 @@ class Scene:
             f"translate {vector(place)}}}\n"
         )
 
-    def stacked(self, stacks, rng, stuck=None):
+    def stacked(self, stacks, rng, stuck=None, offsets=None):
         """Draw each stack from the bottom up, with each disc anywhere within its play."""
         text, play = "", self.hole - self.peg
         for foot, stack in zip(self.feet, stacks, strict=True):
@@ -209,6 +210,8 @@ class Scene:
                 place = foot + np.array([out * np.cos(angle), out * np.sin(angle), height])
                 text += self.disc(disc, place, tilt, np.degrees(angle))
                 height += self.thick[disc] + 0.01
+                if offsets is not None and disc == stack[-1]:
+                    offsets[disc] = (self.turn @ (place - foot))[:2]
         return text
 
     def taught(self):
@@ -245,7 +248,8 @@ class Scene:
         elif kind == "hand":
             more = self.hand(rng)
         right = position if kind in ("clear", "fewer", "hand") else None
-        return Frame(kind, right, (self.seed, 2, number), self.stacked(stacks, rng, stuck) + more)
+        solids = self.stacked(stacks, rng, stuck, offsets := {}) + more
+        return Frame(kind, right, (self.seed, 2, number), solids, offsets=offsets)
 
     def _fallen(self, disc, rng):
         """Lay the disc on the board between two pegs, as near the row as their stacks allow."""

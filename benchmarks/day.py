@@ -6,6 +6,7 @@ from unittest.mock import patch
 
 from controller import game_for
 from controller.errors import MachineError
+from controller.play.aiming import Aim
 from controller.play.player import Player
 from controller.play.simulated_machine import SimulatedMachine
 from controller.play.watched_runner import WatchedRunner
@@ -27,6 +28,11 @@ MOVES = {
     "ender3-fork": 300,
 }
 DROPPING = {"bench-ring": {"gripper.drop": 60}}
+ROOM_TO_DROP = {
+    "discs.diameters": [22, 27, 32, 37],
+    "gripper.finger.overhang": 10,
+    "gripper.throat": 34,
+}
 
 
 def day_on(name: str, seed: int, often: float = 1, reckless: bool = False) -> Day:
@@ -43,8 +49,8 @@ def summary(*days: Day) -> str:
     mishaps = [mishap for day in days for mishap in day.table.mishaps]
     return (
         f"{sum(day.table.moves for day in days):,} moves, {total('wins')} wins, "
-        f"{total('false_wins')} false, {len(mishaps)} mishaps, "
-        f"{total('followed')} falls that the tool followed down, "
+        f"{total('false_wins')} false, {total('followed')} collisions with a disc that had just "
+        f"fallen onto its target, {len(mishaps)} other mishaps, "
         f"{sum(day.calls.total() for day in days)} calls for a person"
     )
 
@@ -74,6 +80,12 @@ def without_guards() -> None:
         print("with no look before a grip:", summary(day_on("bench-ring", 0).play(500)))
     with patch.object(WatchedRunner, "finish", WatchedRunner.park):
         print("with no look at the goal:", summary(day_on("bench-ring", 0, often=4).play(500)))
+    with patch.object(Aim, "see"):
+        print("with no aim at visitors' discs:", summary(day_on("al5d-ssc32", 0).play(500)))
+    for drop in 0, 40:
+        rig = rig_with(ROOM_TO_DROP | {"gripper.drop": drop})
+        day = Day(rig, 4, 0, {"dropped disc": 1 / 2}).play(300)
+        print(f"with a fall in every other move, and jaws with drop: {drop}:", summary(day))
     print("with reckless visitors:", summary(day_on("bench-ring", 0, 4, reckless=True).play(300)))
 
 

@@ -38,7 +38,7 @@ class BoardReader:
         self.pose: CameraPose = replace(self._seen.pose, size=size_of(views[0].picture))
         for number, (position, picture) in enumerate(views):
             try:
-                read = self._position(picture, ())
+                read = self._sighting(picture, ()).position
             except CannotSee:
                 read = None
             if read != position and (read is not None or number in doubtful):
@@ -55,11 +55,12 @@ class BoardReader:
         If the empty tool is somewhere on `path`, it may be among the pegs in the picture.
         """
         try:
-            position = self._position(picture, path)
+            sighting = self._sighting(picture, path)
         except CannotSee as reason:
             return Sighting(None, str(reason))
+        position = sighting.position or ()
         if discs == len(position):
-            return Sighting(position)
+            return sighting
         if discs < len(position):
             return Sighting(
                 None, f"Disc {discs + 1} is on peg {position[discs]}, but should be off the board."
@@ -90,7 +91,7 @@ class BoardReader:
             )
         return window
 
-    def _position(self, picture: Picture, path: Sequence[Line]) -> Position:
+    def _sighting(self, picture: Picture, path: Sequence[Line]) -> Sighting:
         seen, appearance, window = self._seen, self._appearance, self._window(picture)
         colours = appearance.balanced(window)
         maps = np.concatenate([edge_maps(window), appearance.colour_maps(colours)])
@@ -115,7 +116,10 @@ class BoardReader:
                 raise CannotSee(f"A disc seems to be stuck on peg {name}, above its seat.")
             if self._tool.comes_by(path, peg) and may_be_lifted(seen, maps, stack):
                 raise CannotSee(f"The top disc of peg {name} may still be in the tool.")
-        return position
+        discs = sorted((disc for stack in board for disc in stack.found), key=lambda d: d.seat)
+        return Sighting(
+            position, "", tuple((float(d.offset[0]), float(d.offset[1])) for d in discs)
+        )
 
     def _tool_pixels(self, colours: Array, board: Sequence[Stack], path: Sequence[Line]) -> Array:
         """Mask what must be the tool, if it is among the pegs, and refuse anything else there."""

@@ -234,7 +234,7 @@ class CameraSetup:
         except BadInput as refusal:
             return _Learnt(None, str(refusal))
         for position, picture in self.views:
-            seen, why = reader.read(picture, len(position))
+            seen, why, _ = reader.read(picture, len(position))
             if seen != position:
                 fault = f"The picture that was taught as {self.spelt(position)} can't be read."
                 return _Learnt(reader, f"{fault} {why} Teach it again, or forget it.")

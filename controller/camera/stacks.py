@@ -21,6 +21,7 @@ _TRIED_OFFSETS = 90
 
 class FoundDisc(NamedTuple):
     seat: Seat
+    offset: Array  # from its peg's axis, in millimetres
     samples: Samples
     pixels: Array
     evidence: Array  # at each sample
@@ -130,6 +131,7 @@ class StackSearch:
             found.append(
                 FoundDisc(
                     seat,
+                    offsets[best],
                     samples,
                     pixels,
                     evidence[best],

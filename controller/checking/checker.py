@@ -9,11 +9,11 @@ from controller.checking.collisions import FAR, CollisionSearch, body_of
 from controller.checking.inspection import Inspection
 from controller.checking.report import ErrorContext, Placement, Problem, Report
 from controller.checking.worst_cases import inspect_worst_cases, sample_transfers
-from controller.motion.obstacles import Stacks
+from controller.motion.obstacles import CENTRED, OffCentre, Stacks
 from controller.motion.planner import Leg, Planner, Scene, Transfer, steps_of
 from controller.motion.steps import Line
 from controller.puzzle import Game, Move
-from controller.registry import machine_problems
+from controller.registry import machine_problems, mechanism_of
 from controller.rig import Rig
 
 MOST_EXACT_MOVES = 1023
@@ -37,10 +37,15 @@ class Checker:
     the cases that it has found clear, so that checking a leg again as it is played costs little.
     """
 
-    def __init__(self, rig: Rig, discs: int) -> None:
-        self.planner = Planner.for_rig(rig, discs)
+    def __init__(self, rig: Rig, discs: int, off_centre: OffCentre = CENTRED) -> None:
+        self.planner = Planner(rig, mechanism_of(rig), discs, off_centre)
         self._clear: set[object] = set()
         self._body = body_of(self.planner)
+
+    def centred(self) -> "Checker":
+        """Return a checker for moves and games to come, when no disc will lie as one does now."""
+        planner = self.planner
+        return Checker(planner.rig, len(planner.tower)) if planner.obstacles.off_centre else self
 
     def check_game(self, game: Game) -> Report:
         """Judge a game, and add its risks and, if the board is out of reach, a better place."""

@@ -57,7 +57,7 @@ def _read(rig: Rig, arguments: argparse.Namespace) -> None:
         raise BadInput(f"--discs is {discs}, but the rig has {most}. Give 0 to {most}.")
     reader, names = BoardReader(rig), arguments.picture
     for number, picture in enumerate(_pictures(rig, names)):
-        position, why = reader.read(picture, discs)
+        position, why, _ = reader.read(picture, discs)
         text = None if position is None else format_position(position, tuple(rig.pegs))
         if arguments.json:
             line = json.dumps({"position": text} | ({"why": why} if text is None else {}))

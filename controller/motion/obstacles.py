@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import ceil, hypot
+from operator import add
 from typing import NamedTuple
 
+from controller.geometry import XY
 from controller.motion.clearance import Obstacle
 from controller.motion.falling import scatter_of
 from controller.rig import Rig
@@ -12,6 +14,9 @@ from controller.rig.layout import PegAxis, outline_of, peg_axes_of
 
 Stack = tuple[int, ...]  # discs from the bottom up
 Stacks = Mapping[str, Stack]
+OffCentre = Mapping[tuple[str, int], XY]  # by peg and disc, where a person has left one in its play
+
+CENTRED: OffCentre = {}
 
 _SLICE_LEAN = 0.5  # a leaning peg is cut into upright slices that each shift this far
 
@@ -48,7 +53,8 @@ def stacks_of(position: Sequence[str], pegs: Sequence[str]) -> dict[str, Stack]:
 class Obstacles:
     """Builds the pile at each peg for any stack, and caches it."""
 
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: Rig, off_centre: OffCentre = CENTRED) -> None:
+        self.off_centre = off_centre
         self._discs = rig.discs
         self._scatter = scatter_of(rig)
         self.peg_axes = peg_axes_of(rig)
@@ -71,7 +77,7 @@ class Obstacles:
         z = axis.foot.z
         for disc in stack:
             thickness, radius = self._discs.thickness_of(disc), self._discs.diameter_of(disc) / 2
-            x, y = axis.at(z + thickness / 2)
+            x, y = map(add, axis.at(z + thickness / 2), self.off_centre.get((peg, disc), (0, 0)))
             z += thickness
             discs.append(Obstacle("disc", f"disc {disc} on {peg}", x, y, radius + self._scatter, z))
         x, y, _ = axis.foot

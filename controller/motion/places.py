@@ -6,7 +6,7 @@ from itertools import combinations
 from controller.geometry import Point, Pose, rotated
 from controller.motion.clearance import CHORD_ERROR, Sweeps
 from controller.motion.mechanism import Mechanism
-from controller.motion.obstacles import Obstacles, Stack
+from controller.motion.obstacles import Obstacles, OffCentre, Stack
 from controller.motion.routes import LiftAxis, Router
 from controller.motion.tools import tool_of
 from controller.rig import Rig
@@ -15,13 +15,13 @@ from controller.rig import Rig
 class Places:
     """Knows the places between which a `Planner` finds the way, for one rig and tower."""
 
-    def __init__(self, rig: Rig, mechanism: Mechanism, discs: int) -> None:
+    def __init__(self, rig: Rig, mechanism: Mechanism, discs: int, off_centre: OffCentre) -> None:
         self.rig = rig
         self.mechanism = mechanism
         self.path_error = mechanism.path_error + CHORD_ERROR if mechanism.path_error else 0.0
         self.margin = rig.clearance + self.path_error
         self.tool = tool_of(rig, self.margin)
-        self.obstacles = Obstacles(rig)
+        self.obstacles = Obstacles(rig, off_centre)
         self.sweeps = Sweeps(mechanism.heading)
         self.router = Router(mechanism, self.sweeps, self.obstacles.floor, self.margin)
         self.hold = lru_cache(maxsize=8192)(self._hold)
@@ -41,9 +41,11 @@ class Places:
         height = self.tool.height(disc)
         middle = self.rig.discs.thickness_of(disc) / 2 - height
         offset = self.tool.offset(disc)
+        off_x, off_y = self.obstacles.off_centre.get((peg, disc), (0, 0))
 
         def at(z: float) -> Point:
-            return Point(*self.mechanism.tip_for(*axis.at(z + middle), offset), z)
+            x, y = axis.at(z + middle)
+            return Point(*self.mechanism.tip_for(x + off_x, y + off_y, offset), z)
 
         return LiftAxis(at(self.obstacles.level(peg, stack[:-1]) + height), at)
 

@@ -10,7 +10,7 @@ from controller.geometry import Point
 from controller.motion.clearance import MovingShape
 from controller.motion.falling import landing_seconds
 from controller.motion.mechanism import Mechanism
-from controller.motion.obstacles import Stack, Stacks, stacks_of
+from controller.motion.obstacles import CENTRED, OffCentre, Stack, Stacks, stacks_of
 from controller.motion.places import Places
 from controller.motion.routes import FindRoute, LiftAxis
 from controller.motion.steps import Line, Open, Step, Wait
@@ -92,8 +92,10 @@ class Planner(Places):
     safe, so a `Checker` must judge the legs before they are sent.
     """
 
-    def __init__(self, rig: Rig, mechanism: Mechanism, discs: int) -> None:
-        super().__init__(rig, mechanism, discs)
+    def __init__(
+        self, rig: Rig, mechanism: Mechanism, discs: int, off_centre: OffCentre = CENTRED
+    ) -> None:
+        super().__init__(rig, mechanism, discs, off_centre)
         self.take_up = TakeUp(rig, mechanism, self.router)
         # A move is planned for the check of the whole game, and is wanted again to be played.
         self._planned = lru_cache(maxsize=1024)(self._plan_transfer)

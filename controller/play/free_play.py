@@ -247,7 +247,7 @@ class InboxRunner:
             before, number = runner.moves, session.progress.done + 1
             apply_move(session.record.position, move)
             # The check of the game covered only the solver's moves, so each of these gets its own.
-            if problems := session.checker.check_move(session.scene, move, number):
+            if problems := session.checker.centred().check_move(session.scene, move, number):
                 return f"That is legal, but this machine can't do it. {problems[0]}"
             runner.make(move, number)
             if runner.moves > before:

@@ -7,7 +7,7 @@ from math import inf
 from typing import TypeVar
 
 from controller.errors import MachineError
-from controller.geometry import Point
+from controller.geometry import XY, Point
 from controller.motion.steps import Line
 from controller.puzzle import Position
 from controller.session.events import Listener, Note
@@ -23,6 +23,8 @@ _LATEST = 1.0  # by which a picture may be late
 
 _Result = TypeVar("_Result")
 
+Objection = Callable[[], str]  # says why the expected position won't do as it was just seen
+
 
 class ObserverLost(MachineError):
     """The observer has failed, and the machine has not."""
@@ -35,6 +37,8 @@ class Lookout:
         self, observer: Observer, discs: int, now: Callable[[], float], listener: Listener
     ) -> None:
         self.why = ""  # the last look gave no position
+        self.offsets: Sequence[XY] = ()  # of the discs, at the last look
+        self.had_to_wait = False  # for the last still view
         self._observer, self._discs, self._now, self._listener = observer, discs, now, listener
         self._tool_seer = observer if isinstance(observer, SeesTool) else None
 
@@ -67,12 +71,24 @@ class Lookout:
             since = began + _BETWEEN_LOOKS
 
     def still_view(
-        self, expected: Position | None, patience: float, tell_after: float = inf
+        self,
+        expected: Position | None,
+        patience: float,
+        tell_after: float = inf,
+        objection: Objection = str,
     ) -> Asking[Position | None]:
         """Return a position once the view is clear and still, or None after `patience`."""
+
+        def look(since: float) -> Asking[tuple[float, Position | None]]:
+            began, position = yield from self._look(since)
+            if position is not None and position == expected and (why := objection()):
+                self.why, position = why, None
+            return began, position
+
         start = self._now()
-        began, seen = yield from self._look(start)
-        if seen is not None and seen == expected:
+        began, seen = yield from look(start)
+        self.had_to_wait = seen is None or seen != expected
+        if not self.had_to_wait:
             return seen
         since = began
         while seen is None or began - since < (CLEAR if seen == expected else STILL):
@@ -83,7 +99,7 @@ class Lookout:
                 tell_after = inf
                 waiting = "The machine has parked, and goes on by itself once that is put right."
                 self._listener(Note(f"{self.complaint()}\n{waiting}"))
-            began, position = yield from self._look(began + 2 * _BETWEEN_LOOKS)
+            began, position = yield from look(began + 2 * _BETWEEN_LOOKS)
             if position != seen:
                 seen, since = position, began
         return seen
@@ -103,7 +119,7 @@ class Lookout:
         while (began := self._now()) < since:
             yield
         look = partial(self._tool_seer.look_past, path) if self._tool_seer else self._observer.look
-        position, self.why = yield from _unless_lost(look(self._discs))
+        position, self.why, self.offsets = yield from _unless_lost(look(self._discs))
         if position is not None and len(position) != self._discs:
             self.why, position = _miscount(len(position), self._discs), None
         return began, position

@@ -226,7 +226,7 @@ class Player:
 
     def _check(self, game: Game) -> Report:
         session = self._session
-        report = session.wait_for(computing(partial(passed, session.checker, game)))
+        report = session.wait_for(computing(partial(passed, session.checker.centred(), game)))
         session.progress = self._announce(game, report, session.progress.done)
         return report
 

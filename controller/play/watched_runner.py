@@ -12,7 +12,8 @@ from controller.checking.checker import context_of
 from controller.errors import MachineError, Stopped
 from controller.motion.planner import Leg, Transfer, steps_of
 from controller.motion.steps import Line
-from controller.play.lookout import Lookout, ObserverLost
+from controller.play.aiming import Aim
+from controller.play.lookout import Lookout, Objection, ObserverLost
 from controller.play.move_runner import RETRIES, DiscLost, MoveRunner, PositionUnknown
 from controller.play.trips import Trip
 from controller.puzzle import Move, Position, format_position
@@ -61,6 +62,7 @@ class WatchedRunner(MoveRunner):
         self._lookout, self._patience = lookout, patience
         self._unconfirmed: _Made | None = None
         self._misses = self._surprises = 0
+        self._aim = Aim(session.planner)
         self._hidden = Counter[str]()  # looks in a row that failed at a place
         self._names_in_doubt = lookout.sees_tool
 
@@ -70,6 +72,7 @@ class WatchedRunner(MoveRunner):
     def deliver(self, move: Move, number: int, planned: Transfer | None = None) -> None:
         before = self._session.record.position
         super().deliver(move, number, planned)
+        self._aim.placed(move)
         self._unconfirmed = _Made(move, number, before) if move.source != move.target else None
 
     def confirm(self) -> None:
@@ -125,6 +128,8 @@ class WatchedRunner(MoveRunner):
                 self._check_names(trip)
                 if scene != self._session.scene:
                     legs = (transfer := self._plan(transfer.move)).fetch
+            if pauses == self.pause.count and self._take_aim(transfer.move):
+                legs = (transfer := self._plan(transfer.move)).fetch
             if pauses == self.pause.count and not self._loop.stopping:
                 self._go(trip, legs, ends_at_pause=True)
                 if pauses == self.pause.count:
@@ -178,6 +183,23 @@ class WatchedRunner(MoveRunner):
             return False
         away = {name: dist(tool.tip.xy, (foot.x, foot.y)) for name, foot in pegs.items()}
         return all(far > 1.5 * away[peg] for name, far in away.items() if name != peg)
+
+    def _take_aim(self, move: Move) -> bool:
+        """Plan for the discs as they were seen to lie, and return whether that changes anything."""
+        session = self._session
+        before = session.checker, session.scene
+
+        def objection() -> str:
+            self._aim.see(session.record.position, self._lookout.offsets)
+            checker = self._aim.checker_for(session.checker)
+            why = self._aim.objection(checker, session.scene, move)
+            if not why and checker is not session.checker:
+                session.set_layout(checker)
+            return why
+
+        if not self._loop.stopping and objection():
+            self._see_from_park(objection=objection)
+        return before != (session.checker, session.scene)
 
     def _see_last_move(self) -> None:
         while (made := self._unconfirmed) and not self._loop.stopping:
@@ -273,7 +295,7 @@ class WatchedRunner(MoveRunner):
         opening = self._session.planner.tool.rest_opening if tool.opening is None else tool.opening
         return [Line(tool.tip, tool.tip, opening, opening)]
 
-    def _see_from_park(self, surprised: bool = False) -> None:
+    def _see_from_park(self, surprised: bool = False, objection: Objection = str) -> None:
         session = self._session
         if self._loop.stopping:
             return
@@ -281,12 +303,14 @@ class WatchedRunner(MoveRunner):
         expected = None if surprised else session.record.position
         try:
             seen = session.wait_for(
-                self._lookout.still_view(expected, self._patience, _BEFORE_TELLING)
+                self._lookout.still_view(expected, self._patience, _BEFORE_TELLING, objection)
             )
         except Stopped:
             if self._lookout.why:
                 session.forget_position(f"The discs could not be seen. {self._lookout.why}")
             return
+        if self._lookout.had_to_wait:
+            self._aim.forget()
         if not surprised and self._is_expected(seen):
             return
         self._unconfirmed, self._surprises = None, self._surprises + 1
@@ -304,8 +328,9 @@ class WatchedRunner(MoveRunner):
         made, record = self._unconfirmed, self._session.record
         if made and seen == made.before:
             raise _Missed
-        if seen != record.position:
+        if seen is None or seen != record.position:
             return False
+        self._aim.see(seen, self._lookout.offsets)
         if record.unknown_because:
             self._session.set_game(record.position, record.goal)
         if made:

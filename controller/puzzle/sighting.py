@@ -10,3 +10,5 @@ class Sighting(NamedTuple):
 
     position: Position | None
     why: str = ""  # a sentence, if there is no position
+    # How far each disc lies from its peg's axis, in the rig's x and y, if the observer can tell.
+    offsets: tuple[tuple[float, float], ...] = ()

@@ -19,6 +19,7 @@ from controller.camera.pictures import size_of
 from controller.camera.setting_up import CameraSetup
 from controller.errors import BadInput
 from controller.puzzle import Position, parse_position
+from controller.puzzle.sighting import Sighting
 from controller.rig.schema import PegPixels
 from controller.web.guard import GuardedHandler, GuardedServer
 from controller.web.page import Json, as_json, build_camera_page
@@ -110,7 +111,8 @@ class SetupServer(GuardedServer):
 
     def _read(self) -> Json:
         setup = self._setup
-        seen, why = (None if setup.camera_fault else setup.sighting()) or (None, setup.camera_fault)
+        sighting = None if setup.camera_fault else setup.sighting()
+        seen, why, _ = sighting or Sighting(None, setup.camera_fault)
         return {
             "advice": setup.advice(),
             "seen": None if seen is None else setup.spelt(seen),

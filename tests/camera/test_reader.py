@@ -75,7 +75,7 @@ def test_the_reason_names_the_fault(name, reason):
 def test_the_count_in_play_only_ever_refuses():
     sightings = [reader("painted").read(frame("painted/fewer-ACAC"), count) for count in (3, 4, 5)]
 
-    assert sightings == [
+    assert [sighting[:2] for sighting in sightings] == [
         (None, "Disc 4 is on peg C, but should be off the board."),
         (tuple("ACAC"), ""),
         (None, "Disc 5 is not seated on any peg."),

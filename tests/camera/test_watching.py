@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 from itertools import cycle
 from math import dist
 from pathlib import Path
@@ -15,9 +16,12 @@ from controller.camera.mock import mock_camera
 from controller.camera.observer import MOST_SAVED, CameraObserver, watching
 from controller.camera.pictures import load_picture
 from controller.camera.rendering import TableRenderer
+from controller.camera.simulated import SimulatedCamera
 from controller.cli.main import main
+from controller.clock import VirtualClock
 from controller.errors import MachineError
 from controller.geometry import Pose
+from controller.play.player import Player
 from controller.play.simulated_machine import SimulatedMachine
 from controller.puzzle.sighting import Sighting
 from controller.session.events import Sent
@@ -143,6 +147,22 @@ def test_the_simulated_camera_sees_a_missed_grip_that_the_machine_cannot_feel(tm
 
     assert main([*options, "--camera"]) == 0
     assert "Disc 1 is still on A." in capsys.readouterr().out
+
+
+def test_the_reader_tells_the_jaws_where_each_disc_lies_in_its_play():
+    rig, clock = rig_with(TWO_DISCS, "braccio"), VirtualClock()
+    camera = SimulatedCamera(rig, rig, clock)
+    machine = SimulatedMachine(rig, ("B", "A"), clock, camera.see)
+    small, large = machine.table.stacks.on["B"][0], machine.table.stacks.on["A"][0]
+    small.x, small.y, large.y = small.x - 6.5, small.y + 3, large.y - 7
+    machine.table.restack(("B", "A"))
+    environment = replace(machine.environment(), observer=camera.observer)
+
+    Player(rig, environment).play(game_for(rig, start="BA", goal="BC"))
+
+    assert (machine.table.mishaps, machine.table.position) == ([], ("B", "C"))
+    offsets = camera.observer._reader.read(camera.observer._last, 2).offsets
+    assert np.array(offsets) == pytest.approx(np.array([(-6.5, 3), (0, 0)]), abs=1.5)
 
 
 def test_a_later_mock_serves_the_url_that_the_rig_names_unless_it_is_taken():

@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 from itertools import count
-from math import dist, hypot, radians, tan
+from math import cos, dist, hypot, inf, radians, sin, sqrt, tan, tau
 
 from controller import game_for
 from controller.clock import VirtualClock
@@ -17,10 +17,13 @@ from controller.puzzle.sighting import Sighting
 from controller.session.events import Lifted, MoveBegan, Note, Placed, Sent
 from controller.session.loop import Request
 from controller.session.operator import Operator, Stated
+from controller.simulator.grasp import LEAST_STEP
 from controller.simulator.stacks import NOWHERE
 
 ELEVATION = 35  # degrees by which the camera looks down
 TOOL_RADIUS = 15.0
+# Standard deviations in each of x and y, in millimetres. Together they are like the reader's.
+PEG_ERROR, DISC_ERROR = 0.7, 0.5
 UNREAD = 0.05  # the share of clear looks that are refused all the same
 
 # The chance of each in one move.
@@ -42,6 +45,26 @@ class Crash(BaseException):
     """The program is gone, and nothing more that it tries will reach the machine."""
 
 
+class SeenOffsets:
+    """Says how far off centre the discs lie, with an error for each peg and one for each look."""
+
+    def __init__(self, rig, seed):
+        self._seeded = random.Random(f"offsets {seed}")
+        self.errors = {peg: self._error(PEG_ERROR) for peg in rig.pegs}
+
+    def of(self, stacks, discs):
+        offsets = [(0, 0)] * discs
+        for peg, stack in stacks.on.items():
+            for disc in stack:
+                off = complex(disc.x, disc.y) - complex(*stacks.peg_axes[peg].at(disc.top))
+                off += self.errors[peg] + self._error(DISC_ERROR)
+                offsets[disc.number - 1] = off.real, off.imag
+        return tuple(offsets)
+
+    def _error(self, deviation):
+        return complex(self._seeded.gauss(0, deviation), self._seeded.gauss(0, deviation))
+
+
 class LimitedCamera:
     """Sees the table as a camera would: late, and not at all through a hand or the tool.
 
@@ -52,6 +75,7 @@ class LimitedCamera:
         self.hands, self.fault, self.lost = 0, "", False
         self.looks = self.saved = 0
         self._machine, self._unread, self._seeded = machine, unread, random.Random(seed)
+        self.offsets = SeenOffsets(rig, seed)
         park = Planner.for_rig(rig, 1).mechanism.park
         self._park = park if only_when_parked else None
         first, *_, last = rig.pegs.values()
@@ -69,7 +93,7 @@ class LimitedCamera:
             return first
         second = self._frame(discs)
         yield from self._waiting(0.15)
-        if second != first or self._seeded.random() < self._unread:
+        if second.position != first.position or self._seeded.random() < self._unread:
             return Sighting(None, "The picture is not clear.")
         return second
 
@@ -100,7 +124,7 @@ class LimitedCamera:
             return Sighting(None, self.fault or "A disc lies on a smaller one.")
         if len(position) != discs:
             return Sighting(None, f"The board has {len(position)} discs, not {discs}.")
-        return Sighting(position)
+        return Sighting(position, offsets=self.offsets.of(table.stacks, discs))
 
     def tool_is_on(self, peg):
         table = self._machine.table
@@ -207,6 +231,8 @@ class Day:
             if self._seeded.random() < 10 * self._chances.get("restacking", 0):
                 self._arrange("restacking", 0)
                 self._let_visitors_in()
+        elif isinstance(event, Note) and "Centre it" in event.text:
+            self.clock.after(15, self._centre_discs)
         elif isinstance(event, Note) and "goes on by itself" in event.text and not self._called:
             self._called = True
             self.clock.after(15, self._put_board_right)
@@ -253,7 +279,23 @@ class Day:
 
     def _restack(self):
         if NOWHERE not in self.table.position:
-            self.table.restack(self._seeded.choices(list(self.rig.pegs), k=len(self.game.start)))
+            self._set_out(self._seeded.choices(list(self.rig.pegs), k=len(self.game.start)))
+
+    def _set_out(self, position):
+        """A visitor leaves each disc anywhere within its play."""
+        self.table.restack(position)
+        for name, stack in self.table.stacks.on.items():
+            for disc in stack:
+                self._put(disc, name)
+        self._show()
+
+    def _put(self, disc, peg, furthest=inf):
+        """It doesn't quite touch its peg, as the table would call any rubbing a collision."""
+        stacks = self.table.stacks
+        furthest = min(furthest, stacks.play(disc, stacks.peg_axes[peg]) - LEAST_STEP)
+        way, out = self._seeded.uniform(0, tau), furthest * sqrt(self._seeded.random())
+        x, y = stacks.peg_axes[peg].at(disc.top)
+        disc.x, disc.y = x + out * cos(way), y + out * sin(way)
 
     def _take_disc(self):
         if NOWHERE not in self.table.position:
@@ -264,11 +306,14 @@ class Day:
     def _drop(self, lifted):
         if self.table.load and not self._attended:
             before = len(self.table.mishaps)
+            disc, stacks = self.table.load.discs[0], self.table.stacks
             self.table._let_go()
             del self.table.mishaps[before:]  # The fall is the fault, and not its result.
-            self._show()
-            if self.table.position[lifted.move.disc - 1] == lifted.move.target:
+            if (peg := self.table.position[disc.number - 1]) == lifted.move.target:
                 self._fell_on_target = before
+            elif peg != NOWHERE and self.table.pose.z > stacks.peg_axes[peg].top:
+                self._put(disc, peg)
+            self._show()
 
     def _count_followed(self):
         before, self._fell_on_target = self._fell_on_target, None
@@ -314,6 +359,13 @@ class Day:
             self.camera.hands += 1
             self.table.restack(self.table.position_before_lift)
             self.clock.after(3, lambda: setattr(self.camera, "hands", self.camera.hands - 1))
+
+    def _centre_discs(self):
+        self.calls["a disc lay too far to one side, and the machine waited"] += 1
+        for name, stack in self.table.stacks.on.items():
+            for disc in stack:
+                self._put(disc, name, 1)
+        self._show()
 
     def _call_person(self, refusal):
         """The person puts any fallen disc back, and answers `resume` truthfully."""
