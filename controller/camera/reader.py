@@ -13,7 +13,7 @@ from controller.camera.learning import LEAST_LIKENESS, covered, learn, shrunk
 from controller.camera.pictures import Array, Picture, size_of
 from controller.camera.pose import CameraPose
 from controller.camera.stacks import Stack, StackSearch
-from controller.camera.stuck import may_be_lifted, stuck_score
+from controller.camera.stuck import lasting_edges, may_be_lifted, stuck_score
 from controller.camera.taught import TaughtView, taught_views
 from controller.camera.tool import ToolInView
 from controller.errors import BadInput
@@ -23,7 +23,7 @@ from controller.puzzle import Position, format_position
 from controller.puzzle.sighting import Sighting
 from controller.rig import Rig
 
-_STUCK = 0.35  # of the score of the same disc, seated
+_STUCK = 0.3  # of the score of the same disc, seated
 
 
 class BoardReader:
@@ -34,6 +34,7 @@ class BoardReader:
         views = taught_views(rig) if views is None else views
         self._seen, self._aligner, self._appearance, slacks, doubtful = learn(rig, views)
         self._searches = [StackSearch(self._seen, peg, slack) for peg, slack in enumerate(slacks)]
+        self._lasting = lasting_edges(self._appearance)
         self._tool = ToolInView(rig, self._seen)
         self.pose: CameraPose = replace(self._seen.pose, size=size_of(views[0].picture))
         for number, (position, picture) in enumerate(views):
@@ -112,7 +113,7 @@ class BoardReader:
                 continue
             if is_hidden(seen, tool, stack):
                 raise CannotSee(f"The tool hides the discs on peg {name}.")
-            if stuck_score(seen, maps, stack) > _STUCK * stack.found[0].score:
+            if stuck_score(seen, maps, self._lasting, stack) > _STUCK * stack.found[0].score:
                 raise CannotSee(f"A disc seems to be stuck on peg {name}, above its seat.")
             if self._tool.comes_by(path, peg) and may_be_lifted(seen, maps, stack):
                 raise CannotSee(f"The top disc of peg {name} may still be in the tool.")

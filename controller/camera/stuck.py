@@ -6,7 +6,8 @@ Its shadow can pass for a seated disc, so it isn't enough that a seated one seem
 import cv2
 import numpy as np
 
-from controller.camera.edges import direction_of
+from controller.camera.appearance import Appearance
+from controller.camera.edges import direction_of, edge_maps
 from controller.camera.outlines import PART, Seat, SetInView, paint
 from controller.camera.pictures import Array
 from controller.camera.shapes import circle
@@ -15,12 +16,19 @@ from controller.camera.stacks import Stack, costs_of
 _POINTS = 36  # round each rim
 _STEP = 1.5  # pixels between the places that are tried
 _COST = 0.2  # of finding no edge at a point
+_LASTING = 0.4  # of a clear edge
 _HELD_OFF_AXIS = 4.0  # millimetres, by which a tool may be out
 _PLAINLY_SEATED = 0.07  # of a perfect score. A held disc's shadow has scored 0.04.
 
 
-def stuck_score(seen: SetInView, maps: Array, stack: Stack) -> float:
-    """Return how well the top disc, if stuck, would fit the edges that the stack leaves over."""
+def lasting_edges(appearance: Appearance) -> Array:
+    """Mask, for each direction, the edges that the empty board has too, such as its far side."""
+    known = cv2.erode(appearance.known.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
+    return np.asarray((edge_maps(appearance.board) > _LASTING) & known)
+
+
+def stuck_score(seen: SetInView, maps: Array, lasting: Array, stack: Stack) -> float:
+    """Return how well the top disc, if stuck, would fit the edges that nothing else explains."""
     shape, (disc, peg, low) = seen.shape, stack.found[0].seat
     thickness = shape.thicknesses[disc]
     low, high = low + thickness, max(shape.peg_height, low + thickness) + thickness
@@ -40,9 +48,9 @@ def stuck_score(seen: SetInView, maps: Array, stack: Stack) -> float:
     step = seen.size[0] if abs(rise[0]) > abs(rise[1]) else 1
     for aside in (-3, -1, 0, 1, 3):
         moved = (at + aside * step).astype(np.intp)
-        gains = (maps.take(moved + layers, mode="clip") - _COST) * (
-            explained.take(moved, mode="clip") == 0
-        )
+        entries = moved + layers
+        counts = (explained.take(moved, mode="clip") == 0) & ~lasting.take(entries, mode="clip")
+        gains = (maps.take(entries, mode="clip") - _COST) * counts
         best = max(
             best,
             float(np.einsum("htp,tp->ht", gains.reshape(len(at), len(rims), -1), weights).max()),

@@ -1,4 +1,4 @@
-"""The frames were ray-traced by the camera's benchmark, from its seeds 1 and 8."""
+"""The frames were ray-traced by the camera's benchmark, from its seeds 1, 8 and 1027."""
 
 import json
 import zipfile
@@ -20,7 +20,7 @@ from controller.rigfile import load_rig
 from tests.support import rig_file, rig_with
 
 FRAMES = Path(__file__).parent / "frames"
-RIGS = {"painted": "cnc-3018", "wood": "braccio"}
+RIGS = {"painted": "cnc-3018", "wood": "braccio", "low": "dobot-magician"}
 DISCS = {"painted": 5, "wood": 4}
 
 
@@ -52,7 +52,7 @@ def look(capsys, *arguments):
     return status, *capsys.readouterr()
 
 
-@pytest.mark.parametrize("kind", RIGS)
+@pytest.mark.parametrize("kind", DISCS)
 def test_clear_frames_are_read_and_faults_are_not(kind):
     paths = sorted((FRAMES / kind).glob("[!t]*.jpg"))
     discs = {path: len(path.stem.partition("-")[2]) or DISCS[kind] for path in paths}
@@ -70,6 +70,10 @@ def test_clear_frames_are_read_and_faults_are_not(kind):
 def test_the_reason_names_the_fault(name, reason):
     """The stuck disc's shadow lies just where a seated disc would be."""
     assert reason in reader("painted").read(frame(f"painted/{name}"), 5).why
+
+
+def test_the_far_side_of_the_board_is_not_taken_for_a_stuck_disc():
+    assert reader("low").read(frame("low/clear-ABACC"), 5).position == tuple("ABACC")
 
 
 def test_the_count_in_play_only_ever_refuses():
