@@ -12,7 +12,7 @@ from controller.play.simulated_machine import SimulatedMachine
 from controller.play.watched_runner import WatchedRunner
 from controller.puzzle.sighting import Sighting
 from controller.rigfile import shipped_rigs
-from controller.session.operator import Asking, Observer
+from controller.session.operator import Asking
 from tests.play.day import FAULTS, UNREAD, Agenda, Day, LimitedCamera
 from tests.support import rig_with
 
@@ -105,15 +105,18 @@ def added_time() -> None:
 class Rendered:
     """Reads drawn pictures. No hand is drawn, so a hand is a refusal here too."""
 
-    def __init__(self, observer: Observer, limits: LimitedCamera) -> None:
+    def __init__(self, observer, limits: LimitedCamera) -> None:
         self._observer, self._limits = observer, limits
-        self.save_picture = observer.save_picture
+        self.save_picture, self.find_tool = observer.save_picture, observer.find_tool
 
     def look(self, discs: int) -> Asking[Sighting]:
+        return self.look_past((), discs)
+
+    def look_past(self, path, discs: int) -> Asking[Sighting]:
         if self._limits.lost:
             raise MachineError("Lost the camera.")
         if not self._limits.hands:
-            sighting = yield from self._observer.look(discs)
+            sighting = yield from self._observer.look_past(path, discs)
             if not self._limits.hands:
                 return sighting
         return Sighting(None, "A hand is in the way.")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from math import inf
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from controller.errors import MachineError
 from controller.geometry import XY, Point
@@ -24,6 +24,10 @@ _LATEST = 1.0  # by which a picture may be late
 _Result = TypeVar("_Result")
 
 Objection = Callable[[], str]  # says why the expected position won't do as it was just seen
+
+
+def no_objection() -> str:
+    return ""
 
 
 class ObserverLost(MachineError):
@@ -75,7 +79,7 @@ class Lookout:
         expected: Position | None,
         patience: float,
         tell_after: float = inf,
-        objection: Objection = str,
+        objection: Objection = no_objection,
     ) -> Asking[Position | None]:
         """Return a position once the view is clear and still, or None after `patience`."""
 
@@ -123,6 +127,26 @@ class Lookout:
         if position is not None and len(position) != self._discs:
             self.why, position = _miscount(len(position), self._discs), None
         return began, position
+
+
+class Task(Generic[_Result]):
+    """Runs a look one step at a time, between the steps of the machine's own work."""
+
+    def __init__(self, looking: Asking[_Result]) -> None:
+        self.done = False
+        self.result: _Result | None = None
+        self.lost: ObserverLost | None = None  # It is kept until the tool stands still.
+        self.close, self._looking = looking.close, looking
+
+    def step(self) -> bool:
+        if not self.done:
+            try:
+                next(self._looking)
+            except StopIteration as end:
+                self.done, self.result = True, end.value
+            except ObserverLost as lost:
+                self.done, self.lost = True, lost
+        return self.done
 
 
 def _unless_lost(looking: Asking[_Result]) -> Asking[_Result]:

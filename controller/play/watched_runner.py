@@ -5,21 +5,20 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from itertools import takewhile
-from math import dist, inf
-from typing import Generic, NamedTuple, TypeVar
+from math import inf
+from typing import NamedTuple
 
 from controller.checking.checker import context_of
 from controller.errors import MachineError, Stopped
 from controller.motion.planner import Leg, Transfer, steps_of
 from controller.motion.steps import Line
 from controller.play.aiming import Aim
-from controller.play.lookout import Lookout, Objection, ObserverLost
+from controller.play.lookout import Lookout, Objection, ObserverLost, Task, no_objection
 from controller.play.move_runner import RETRIES, DiscLost, MoveRunner, PositionUnknown
+from controller.play.peg_names import is_by, mistake_in_names, tool_seen_at
 from controller.play.trips import Trip
 from controller.puzzle import Move, Position, format_position
-from controller.rig.layout import outer_pegs
 from controller.session.events import Placed
-from controller.session.operator import Asking
 from controller.session.session import Session
 from controller.session.state import AtPeg, AtPoint, Parked
 
@@ -27,8 +26,6 @@ PATIENCE = 30.0  # seconds for which a game that has an end waits for a clear vi
 _BEFORE_TELLING = 5.0  # seconds of looking, with the machine parked
 _TRY_EVERY = 8  # moves, at a place where the tool seems always to hide the discs
 _MOST_SURPRISES = 5  # with no move between them that ended as it should
-
-_Result = TypeVar("_Result")
 
 
 class Restacked(PositionUnknown):
@@ -84,7 +81,7 @@ class WatchedRunner(MoveRunner):
         self.park()
         session = self._session
         if self._loop.stopping and session.record.finished:
-            with closing(_Task(self._lookout.first_sight(-inf, lambda: -inf))) as look:
+            with closing(Task(self._lookout.first_sight(-inf, lambda: -inf))) as look:
                 session.idle(look.step)
             if look.result != session.record.goal:
                 self._doubt_a_win()
@@ -138,51 +135,26 @@ class WatchedRunner(MoveRunner):
         return transfer
 
     def _check_names(self, trip: Trip) -> None:
-        """Have the tool seen at an outer peg, before it first goes down.
-
-        A row of pegs looks the same from behind, so the observer may have their names in reverse.
-        """
+        """Have the tool seen at an outer peg, before it first goes down."""
         session, pauses = self._session, self.pause.count
-        outer = outer_pegs(session.planner.rig)
-        peg = trip.peg if trip.peg in outer else outer[0]
-        seen = self._find_tool(trip._replace(peg=peg))
-        # What was seen at another peg may have been a hand, so the tool goes there to make sure.
-        is_wrong = seen not in (None, peg) and self._find_tool(trip._replace(peg=seen)) != seen
+
+        def find_tool(peg: str) -> str | None:
+            visit = trip._replace(peg=peg, partway=True)
+            if not (self._loop.stopping or is_by(session, peg)) and (legs := self._over(visit)):
+                self._go(visit, legs, ends_at_pause=True)
+            if self._loop.stopping or pauses != self.pause.count:
+                return None
+            return tool_seen_at(session, self._lookout, peg)
+
+        mistake = mistake_in_names(session.planner.rig, trip.peg, find_tool)
         if pauses != self.pause.count or self._loop.stopping:
             return
-        if is_wrong:
+        if mistake:
             picture = self._lookout.saved_picture()
             session.forget_position("The camera has the pegs' names mixed up.")
             self.park()
-            raise MachineError(
-                f"The tool went to peg {peg}, but the camera saw it at peg {seen}, so "
-                "`camera.pegs` has their names mixed up. The machine has parked.\nMark the pegs "
-                f"again with `hanoi-arm calibrate RIG --camera`.{picture}"
-            )
+            raise MachineError(mistake + picture)
         self._names_in_doubt = False
-
-    def _find_tool(self, trip: Trip) -> str | None:
-        session, loop, pauses = self._session, self._loop, self.pause.count
-        assert trip.peg
-        if not (loop.stopping or self._is_by(trip.peg)) and (legs := self._over(trip)):
-            self._go(trip._replace(partway=True), legs, ends_at_pause=True)
-        if loop.stopping or pauses != self.pause.count or not (place := self._at_rest_after([])):
-            return None
-        tip, _, opening, _ = place[0]
-        finding = self._lookout.find_tool(session.record.position, trip.peg, tip, opening)
-        with closing(_Task(finding)) as look:
-            session.idle(lambda: look.step() or loop.stopping)
-        if look.lost:
-            raise look.lost
-        return look.result
-
-    def _is_by(self, peg: str) -> bool:
-        """Return whether the tool is much nearer to this peg than to any other."""
-        tool, pegs = self._session.tool, self._session.planner.rig.pegs
-        if not isinstance(tool, AtPoint):
-            return False
-        away = {name: dist(tool.tip.xy, (foot.x, foot.y)) for name, foot in pegs.items()}
-        return all(far > 1.5 * away[peg] for name, far in away.items() if name != peg)
 
     def _take_aim(self, move: Move) -> bool:
         """Plan for the discs as they were seen to lie, and return whether that changes anything."""
@@ -270,7 +242,7 @@ class WatchedRunner(MoveRunner):
         leaving = self._on_own_peg(legs)
         since, until = max(loop.now() + self._seconds(leaving), self._still_at), inf
         path = [leg.line for leg in legs[len(leaving) :]] or self._at_rest_after(leaving)
-        with closing(_Task(self._lookout.first_sight(since, lambda: until, path))) as look:
+        with closing(Task(self._lookout.first_sight(since, lambda: until, path))) as look:
             if legs:
                 self._go(trip._replace(partway=True), legs, ends_at_pause=True, meanwhile=look.step)
             if pauses != self.pause.count:
@@ -295,7 +267,7 @@ class WatchedRunner(MoveRunner):
         opening = self._session.planner.tool.rest_opening if tool.opening is None else tool.opening
         return [Line(tool.tip, tool.tip, opening, opening)]
 
-    def _see_from_park(self, surprised: bool = False, objection: Objection = str) -> None:
+    def _see_from_park(self, surprised: bool = False, objection: Objection = no_objection) -> None:
         session = self._session
         if self._loop.stopping:
             return
@@ -360,23 +332,3 @@ class WatchedRunner(MoveRunner):
     def _doubt_a_win(self) -> None:
         if self._session.record.finished:
             self._session.forget_position("The game stopped before its goal was seen.")
-
-
-class _Task(Generic[_Result]):
-    """Runs a look one step at a time, between the steps of the machine's own work."""
-
-    def __init__(self, looking: Asking[_Result]) -> None:
-        self.done = False
-        self.result: _Result | None = None
-        self.lost: ObserverLost | None = None  # It is kept until the tool stands still.
-        self.close, self._looking = looking.close, looking
-
-    def step(self) -> bool:
-        if not self.done:
-            try:
-                next(self._looking)
-            except StopIteration as end:
-                self.done, self.result = True, end.value
-            except ObserverLost as lost:
-                self.done, self.lost = True, lost
-        return self.done
