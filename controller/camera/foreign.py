@@ -12,6 +12,7 @@ from controller.camera.pictures import Array
 from controller.camera.stacks import Stack
 
 _LARGEST_PATCH = 0.3  # of the smallest disc's area in the picture
+_WIDEST = 17.0  # the most radius that counts for that, or a finger would pass among large discs
 _LEAST_SEEN_PAST = 0.4  # of the edges of a disc that the tool touches in the picture
 _MOST_COVERED = 0.3  # of the board round an empty peg
 _AS_TAUGHT = 0.3  # the likeness of an empty peg, or of the board round it
@@ -39,7 +40,8 @@ def peg_by_patch(seen: SetInView, foreign: Array) -> int | None:
     foreign = cv2.morphologyEx(foreign, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
     _, _, sizes, middles = cv2.connectedComponentsWithStats(foreign)
     areas = sizes[1:, cv2.CC_STAT_AREA]
-    smallest = seen.column(1, 0, shape.thicknesses[0], shape.radii[0]).astype(np.float32)
+    radius = min(shape.radii[0], _WIDEST)
+    smallest = seen.column(1, 0, shape.thicknesses[0], radius).astype(np.float32)
     if areas.max(initial=0) <= _LARGEST_PATCH * cv2.contourArea(cv2.convexHull(smallest)):
         return None
     patch = middles[1 + areas.argmax()]

@@ -8,6 +8,7 @@ from controller.geometry import XY
 from controller.motion.obstacles import OffCentre
 from controller.motion.planner import Planner, Scene
 from controller.puzzle import Move, Position
+from controller.rig.gripper import FaceGripper
 
 # All of these are millimetres.
 _CENTRED = 1.5  # Within this, a camera's own error matters more than the disc's.
@@ -25,11 +26,13 @@ class Aim:
 
     def __init__(self, planner: Planner) -> None:
         rig = planner.rig
+        self._gap = planner.margin  # between an open finger and a disc that is where it should be
         # The aim stays inside the play, or an error in it could force a disc against its peg.
-        inside = min(max(planner.margin - _LEAST_GAP, _LEAST_INSIDE), _MOST_INSIDE)
+        inside = min(max(self._gap - _LEAST_GAP, _LEAST_INSIDE), _MOST_INSIDE)
         play = (rig.discs.hole - rig.board.peg_diameter) / 2
-        # A gripper that drops discs already allows for all of their play.
-        self._furthest = 0.0 if rig.gripper.drop else play - inside
+        # A gripper that drops discs allows for all of their play, and a ring must go on the peg.
+        is_ring = isinstance(rig.gripper, FaceGripper) and rig.gripper.bore
+        self._furthest = 0.0 if rig.gripper.drop or is_ring else play - inside
         self._own: dict[tuple[str, int], XY | None] = {}  # each as it was first seen
         self._by_hand: dict[tuple[str, int], XY] = {}
 
@@ -40,13 +43,20 @@ class Aim:
         """Take every disc to have been put down by hand."""
         self._own = {}
 
-    def see(self, position: Position, offsets: Sequence[XY]) -> None:
-        """Take in how far each disc of this position was seen from its peg's axis."""
+    def see(self, position: Position, offsets: Sequence[XY], was_hidden: bool = False) -> None:
+        """Take in how far each disc of this position was seen from its peg's axis.
+
+        If the board was hidden until now, a hand may have shifted a disc before its first sight.
+        """
         own, by_hand, self._own, self._by_hand = self._own, self._by_hand, {}, {}
         for disc, (peg, seen) in enumerate(zip(position, offsets, strict=False), 1):
-            first, is_top = own.get((peg, disc)) or seen, position.index(peg) == disc - 1
-            if (peg, disc) in own and not (is_top and dist(seen, first) > _SHIFTED):
-                self._own[peg, disc] = first
+            first, is_top = own.get((peg, disc)), position.index(peg) == disc - 1
+            if first:
+                is_shifted = is_top and dist(seen, first) > _SHIFTED
+            else:
+                is_shifted = was_hidden and hypot(*seen) > self._gap
+            if (peg, disc) in own and not is_shifted:
+                self._own[peg, disc] = first or seen
             else:
                 was = by_hand.get((peg, disc), seen)
                 self._by_hand[peg, disc] = was if dist(seen, was) < _FLICKER else seen

@@ -10,7 +10,7 @@ from controller.session.connection import before_connecting
 from controller.session.environment import Environment
 from controller.session.events import Note
 from controller.session.journal import Record
-from controller.session.operator import Stated
+from controller.session.operator import SeesTool, Stated
 from controller.session.status import command
 
 _PATIENCE_AT_START = 8.0  # seconds, with someone waiting for the answer
@@ -25,7 +25,7 @@ class FirstLook:
         self._operator, self._listener = environment.operator, environment.listener
 
     def before_playing(
-        self, game: Game, stated: Stated, last: Record | None
+        self, game: Game, stated: Stated, last: Record | None, ends_at_goal: bool = False
     ) -> tuple[Game, Stated]:
         """Return the game from where the observer sees the discs, or --continue finds them."""
         start = game.start
@@ -43,6 +43,8 @@ class FirstLook:
         if (seen := self._look(len(start), expected, patience)) is not None:
             if seen != start and (stated is Stated.BOARD or isinstance(game, ListedGame)):
                 raise self._disagreement(seen, start)
+            if ends_at_goal and seen == game.goal and not (last and last.position == seen):
+                self._require_no_mirror(seen, expected)
             if seen != expected:
                 self._listener(Note(self.seen_at(seen)))
             start, stated = seen, stated if continuing else Stated.BOARD
@@ -62,6 +64,8 @@ class FirstLook:
         seen = self._look(len(last.goal), expected, _PATIENCE_AT_START if parked else STILL)
         if seen and said and seen != said.position:
             raise self._disagreement(seen, said.position)
+        if seen and seen == last.goal and parked:
+            self._require_no_mirror(seen, expected)
         if self.why and parked:
             raise self._cannot_see()
         if self.why and not said and last.positions and not last.in_hand:
@@ -84,6 +88,20 @@ class FirstLook:
 
     def seen_at(self, position: Position) -> str:
         return f"The discs were seen at {format_position(position, tuple(self._rig.pegs))}."
+
+    def _require_no_mirror(self, seen: Position, expected: Position) -> None:
+        """Refuse a win with no move, if pegs that are marked in reverse would look just so.
+
+        The tool would show that up, but here it has no cause to go near them.
+        """
+        is_mirrored = len({*seen}) == len({*expected}) == 1 and seen != expected
+        if is_mirrored and isinstance(self._environment.observer, SeesTool):
+            raise BadInput(
+                f"{self.seen_at(seen)} That is the goal, but the tower was expected on peg "
+                f"{expected[0]}. Nothing has moved.\nIf it is on {expected[0]}, the camera has the "
+                f"pegs' names mixed up: mark them again. If it is on {seen[0]}, restack it, or say "
+                f"so with --start {format_position(seen, tuple(self._rig.pegs))}."
+            )
 
     def _cannot_see(self) -> BadInput:
         hover = f"{command('run', self._rig, self._environment.port)} --hover"

@@ -42,6 +42,7 @@ class Lookout:
     ) -> None:
         self.why = ""  # the last look gave no position
         self.offsets: Sequence[XY] = ()  # of the discs, at the last look
+        self.was_hidden = False  # at the look before that
         self.had_to_wait = False  # for the last still view
         self._observer, self._discs, self._now, self._listener = observer, discs, now, listener
         self._tool_seer = observer if isinstance(observer, SeesTool) else None
@@ -123,6 +124,7 @@ class Lookout:
         while (began := self._now()) < since:
             yield
         look = partial(self._tool_seer.look_past, path) if self._tool_seer else self._observer.look
+        self.was_hidden = bool(self.why)
         position, self.why, self.offsets = yield from _unless_lost(look(self._discs))
         if position is not None and len(position) != self._discs:
             self.why, position = _miscount(len(position), self._discs), None

@@ -96,7 +96,7 @@ class Player:
         self._rounds = later
         reports = {each: passed(checker, each) for each in later}
         last = self._recall()
-        game, stated = self._first_look.before_playing(game, stated, last)
+        game, stated = self._first_look.before_playing(game, stated, last, ends_at_goal=not later)
         if later:
             under_way = last.goal if last and stated is Stated.JOURNAL else game.goal
             game, later = taken_up(game, later, under_way)

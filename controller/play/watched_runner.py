@@ -5,11 +5,12 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from itertools import takewhile
-from math import inf
+from math import dist, inf
 from typing import NamedTuple
 
 from controller.checking.checker import context_of
 from controller.errors import MachineError, Stopped
+from controller.geometry import Point
 from controller.motion.planner import Leg, Transfer, steps_of
 from controller.motion.steps import Line
 from controller.play.aiming import Aim
@@ -216,7 +217,9 @@ class WatchedRunner(MoveRunner):
         session, count = self._session, len(self._on_own_peg(legs))
         towers = dict.fromkeys(session.stacks, session.planner.tower)
         for leg in legs[count:]:
-            if leg.peg or session.checker.check_legs([leg._replace(stacks=towers)], trip.context):
+            if leg.peg or leg.line.end.z < self._least_height(leg.line.end):
+                break
+            if session.checker.check_legs([leg._replace(stacks=towers)], trip.context):
                 break
             count += 1
         return count
@@ -227,7 +230,19 @@ class WatchedRunner(MoveRunner):
         legs = session.planner.travel(self._among_towers(), trip.peg)
         while legs and legs[-1].peg == trip.peg:
             legs.pop()
+        if legs:  # The crossing may slope all the way down to the top disc.
+            end = (line := legs[-1].line).end
+            if end.z < (z := self._least_height(end)):
+                legs[-1] = legs[-1]._replace(line=line._replace(end=end._replace(z=z)))
         return legs if legs and not session.checker.check_legs(legs, trip.context) else None
+
+    def _least_height(self, tip: Point) -> float:
+        """Return how low the tip may be here, with no finger beside a disc that is off centre."""
+        planner = self._session.planner
+        piles = planner.obstacles.piles(dict.fromkeys(self._session.stacks, planner.tower))
+        under = [pile for pile in piles if dist(tip.xy, pile.foot) < pile.extent]
+        tops = [planner.obstacles.level(pile.peg, pile.stack) for pile in under]
+        return max(tops, default=-inf) + planner.margin / 2
 
     def _see_along(self, trip: Trip, legs: list[Leg]) -> bool:
         """Follow these legs, and return whether the discs were meanwhile seen where expected."""
@@ -302,7 +317,7 @@ class WatchedRunner(MoveRunner):
             raise _Missed
         if seen is None or seen != record.position:
             return False
-        self._aim.see(seen, self._lookout.offsets)
+        self._aim.see(seen, self._lookout.offsets, self._lookout.was_hidden)
         if record.unknown_because:
             self._session.set_game(record.position, record.goal)
         if made:

@@ -7,6 +7,7 @@ from math import dist
 from pathlib import Path
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -19,12 +20,13 @@ from controller.camera.rendering import TableRenderer
 from controller.camera.simulated import SimulatedCamera
 from controller.cli.main import main
 from controller.clock import VirtualClock
-from controller.errors import MachineError
+from controller.errors import BadInput, MachineError
 from controller.geometry import Pose
 from controller.play.player import Player
 from controller.play.simulated_machine import SimulatedMachine
 from controller.puzzle.sighting import Sighting
 from controller.session.events import Sent
+from controller.session.operator import Stated
 from tests.camera.servers import jpeg_of, network_camera
 from tests.play.test_observer import Watched
 from tests.support import rig_file, rig_with
@@ -235,6 +237,31 @@ def test_pegs_marked_in_reverse_stop_the_game_before_the_tool_goes_down(monkeypa
 
     stages = {event.record.stage for event in events if isinstance(event, Sent)}
     assert stages == {"moving"}
+
+
+def test_a_tower_that_is_seen_at_the_goal_unexpectedly_is_no_win_until_that_is_confirmed():
+    stage = Watched()
+    stage.camera.look_past = lambda path, discs: stage.camera.look(discs)
+    stage.camera.find_tool = pytest.fail
+    stage.table.restack("CC")
+
+    with pytest.raises(BadInput, match=r"(?s)expected on peg A.*names mixed up.*--start CC"):
+        stage.play()
+
+    stage.game = game_for(stage.rig, start="CC", goal="CC")
+    assert stage.play(stated=Stated.BOARD).moves == 0
+
+
+def test_a_finger_among_large_discs_is_in_the_way():
+    rig = rig_with(TWO_DISCS, "dobot-magician")
+    camera = SimulatedCamera(rig, rig, VirtualClock())
+    picture, reader = camera._renderer.set_out(("A", "B")), camera.observer._reader
+    assert reader.read(picture, 2).position == ("A", "B")
+    x, y = map(round, camera._renderer.clicks()["A"].foot)
+
+    cv2.line(picture, (x - 20, y - 8), (x - 140, 0), (125, 155, 210), 30)
+
+    assert "in the way" in reader.read(picture, 2).why
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,10 @@ from math import dist
 
 import pytest
 
+from controller import game_for
 from controller.errors import MachineError
 from controller.play.aiming import Aim
-from controller.session.events import Lifted, Note, Placed
+from controller.session.events import Lifted, MoveBegan, Note, Placed
 from tests.play.day import Day
 from tests.play.test_observer import Watched
 from tests.support import rig_with
@@ -46,7 +47,7 @@ def test_jaws_miss_no_disc_that_visitors_leave_anywhere_in_its_play(name, monkey
 
 def test_a_disc_that_the_machine_put_down_is_fetched_from_the_same_place():
     stage, tips = Watched(rig_with(name="braccio")), []
-    stage.camera.offsets.errors = {"A": 0, "B": 4, "C": 4}
+    stage.camera.offsets.errors = {"A": 0, "B": 3.5, "C": 3.5}
     on_each(stage, Lifted | Placed, lambda _: tips.append(stage.table.pose.tip))
 
     stage.play()
@@ -103,8 +104,9 @@ def test_if_nobody_centres_it_the_game_stops_with_the_disc_untouched():
     assert (stage.ended(), stage.table.handlings) == ("A", [])
 
 
-def test_a_gripper_that_drops_discs_needs_no_aim():
-    stage = Watched(rig_with({"gripper.drop": 60, "discs.hole": 14}, "bench-ring"), discs=1)
+@pytest.mark.parametrize("drop", [0, 60])
+def test_a_ring_stays_on_its_peg(drop):
+    stage = Watched(rig_with({"gripper.drop": drop, "discs.hole": 14}, "bench-ring"), discs=1)
     tips = []
     push(stage, 1, "A", 3, 0)
     on_each(stage, Lifted, lambda _: tips.append(stage.table.pose.tip))
@@ -112,3 +114,24 @@ def test_a_gripper_that_drops_discs_needs_no_aim():
     stage.play()
 
     assert tips[0].x == pytest.approx(stage.rig.pegs["A"].x, abs=0.05)
+
+
+@pytest.mark.parametrize("after", [0.8, 1.3])
+def test_after_a_pause_the_jaws_stay_above_the_discs_until_they_are_aimed(after):
+    stage = Watched(rig_with(name="braccio"), discs=4)
+    stage.game = game_for(stage.rig, start="AAAA", goal="BAAA")
+    push(stage, 1, "A", -6, 0)
+
+    stage.when(MoveBegan, " ", " ", after=after).play()
+
+    assert stage.ended() == "BAAA"
+
+
+def test_a_disc_that_is_shifted_behind_a_hand_as_it_is_let_go_is_aimed_at():
+    stage = Watched(rig_with(name="braccio"))
+    on_each(stage, Placed, lambda event: event.number == 1 and stage.hide())
+    stage.when(Placed, lambda: push(stage, 1, "B", -7, 0) or stage.show(), after=1.5)
+
+    stage.play()
+
+    assert (stage.ended(), stage.parkings()) == ("CC", 1)
