@@ -13,6 +13,7 @@ from controller.calibration.practice import PracticeJogger
 from controller.calibration.pulse_jogging import PulseJogger
 from controller.calibration.review import is_forgiven, suspect_pegs
 from controller.calibration.servos import ServoTeacher
+from controller.calibration.stops import passes_a_limit
 from controller.calibration.touches import TOUCH
 from controller.calibration.wizard import Back, Wizard, WizardStep
 from controller.checking.allowance import round_up
@@ -33,7 +34,6 @@ from controller.session.recall import ToolJournal, recall
 from controller.session.session import Session
 
 _FIRST_SPEED = 40  # percent
-_NEAR_A_STOP = "machine.kinematics.joints."
 _CLEARED = "The discs were taken off the board for a calibration."
 
 
@@ -196,9 +196,7 @@ class Guide:
         self._say("\n".join(f"  {difference}" for difference in differences))
         report = check_whole_tower(rig)
         self._say("\n".join([report.explanation() or "The whole game fits.", *report.risks]))
-        if wizard.fit() and any(
-            problem.key.startswith(_NEAR_A_STOP) for problem in report.problems
-        ):
+        if wizard.fit() and passes_a_limit(report.problems):
             self._say(
                 "A limit whose end stop you haven't found is kept as far inside as the fit may be "
                 "out. To get that room back, calibrate again and find the stops of that joint."

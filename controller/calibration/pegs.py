@@ -4,9 +4,11 @@ from functools import partial
 from math import atan2, degrees, dist
 
 from controller.calibration.jogging import Jogger
+from controller.calibration.measuring import whole_tower
 from controller.calibration.pulse_jogging import PulseJogger
 from controller.calibration.readings import peg_ends, peg_reading
 from controller.calibration.steering import COMMON_KEYS
+from controller.calibration.stops import passes_a_limit
 from controller.calibration.touches import SEEN_FREE, has_tops, peg_touch
 from controller.calibration.travelling import OVER_THE_PAPER, round_the_base, tour_of, travel
 from controller.calibration.wizard import Wizard, WizardStep
@@ -57,10 +59,14 @@ class PegTeacher:
         tour = tour_of(Planner(rig, jogger.planner.mechanism, len(rig.discs.diameters)))
         wizard.saved.keep(SEEN_FREE, [])  # From now on, the limits are the narrow ones.
         try:
-            narrow = Planner.for_rig(wizard.rig(), 1).mechanism
+            narrow = wizard.rig(with_pegs=True)
         except RigError:
             return  # The review says what is wrong.
-        if not any(map(narrow.excess, tour)) or not wizard.choose(
+        checker = Checker(narrow, len((game := whole_tower(narrow)).start))
+        is_near = any(map(checker.planner.mechanism.excess, tour))
+        if not (tour and (is_near or passes_a_limit(checker.problems_in(game)))):
+            return
+        if not wizard.choose(
             "\nA game comes near an end stop that you haven't found. So the tool will now go round "
             "the pegs as far as a game does. Press Ctrl-C if a joint binds or buzzes."
         ):

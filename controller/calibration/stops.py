@@ -4,6 +4,7 @@ A touch shows that the arm can go that far. Beyond the touches, a limit is only 
 fit may have that angle some degrees out.
 """
 
+from collections.abc import Iterable
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -16,6 +17,7 @@ from controller.calibration.readings import (
     raw_range_us,
 )
 from controller.calibration.touches import SEEN_FREE
+from controller.checking.report import Problem
 from controller.families.pulses.calibration import Calibration
 from controller.families.pulses.settings import PulseArm
 from controller.kinematics import kinematics_of
@@ -47,6 +49,11 @@ class End(NamedTuple):
     @property
     def path(self) -> KeyPath:
         return *path_of(self.limit), "max" if self.way > 0 else "min"
+
+
+def passes_a_limit(problems: Iterable[Problem]) -> bool:
+    keys = "machine.kinematics.joints.", "machine.kinematics.coupled."
+    return any(problem.key.startswith(keys) for problem in problems)
 
 
 def limit_changes(

@@ -182,9 +182,10 @@ class Wizard:
                 steps[index].take()
                 index += 1
             except Back:
-                if not index:
+                # A step with no reading may ask nothing, and would lead straight back here.
+                if not (earlier := [i for i in range(index) if steps[i].name]):
                     raise
-                index -= 1
+                index = earlier[-1]
 
     def first_open(self, steps: Sequence[WizardStep]) -> int:
         """Return the index of the step after the last one that has a reading."""

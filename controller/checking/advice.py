@@ -16,6 +16,7 @@ from controller.checking.allowance import (
     smallest_disc,
     taller_gap,
 )
+from controller.checking.landing import room_round_hole
 from controller.checking.report import Problem
 from controller.motion.planner import Planner
 from controller.rig import Rig
@@ -27,6 +28,7 @@ _Section = TypeVar("_Section", bound=Section)
 Judge = Callable[[Rig], list[Problem]]
 
 _ROUNDS, _TRIES = 5, 4
+_LARGEST = 250.0  # millimetres, of anything that is advised
 # A problem with one of these keys is cured by adding so many times its shortfall to the key.
 _ENLARGED = {
     "gripper.opening.max": 1,
@@ -64,7 +66,7 @@ def risks_of(planner: Planner, judge: Judge) -> list[str]:
         ]
     risks = [_Risk(allowances, []) for allowances in shortfalls(planner)]
     obstacles = _try_out(planner, risks, judge)
-    advice = _advice(risks)
+    advice = None if obstacles is None else _advice(risks)
     words = [_in_words(planner, risk, advice) for risk in risks if risk.allowances]
     if obstacles:
         changes = "those changes" if len(words) == 1 else "the changes for both risks"
@@ -78,15 +80,27 @@ def widened(diameters: Iterable[float], smallest: float) -> tuple[float, ...]:
     return smallest, *(diameter + smallest - first for diameter in others)
 
 
-def _try_out(planner: Planner, risks: list[_Risk], judge: Judge) -> list[str]:
-    """Add to the risks whatever their advice calls for, and describe what would still be wrong."""
+def _try_out(planner: Planner, risks: list[_Risk], judge: Judge) -> list[str] | None:
+    """Add to the risks whatever their advice calls for, and describe what would still be wrong.
+
+    Return None if the advice defeats itself, or grows beyond any set that could be made.
+    """
     for tries_left in reversed(range(_TRIES)):
         rig = _follow(planner, risks)
         if not (advised := [risk for risk in risks if risk.changes]):
             return []
         known = {path for path, _ in cross_check(planner.rig)}  # such as placeholder pulses
-        if broken := [(path, text) for path, text in cross_check(rig) if path not in known]:
-            return [f"{rig.source.locate('.'.join(map(str, at)))}: {text}" for at, text in broken]
+        broken = {".".join(map(str, at)): text for at, text in cross_check(rig) if at not in known}
+        advice = _advice(risks)
+        if max(each.value for each in advice.values()) > _LARGEST:
+            return None
+        if tries_left and broken.keys() & {"discs.hole", "discs.chamfer"}:
+            advised[0].cures.append(room_round_hole(rig))
+            continue
+        if broken.keys() & advice.keys():
+            return None
+        if broken:
+            return [f"{rig.source.locate(key)}: {text}" for key, text in broken.items()]
         problems = judge(rig)
         cures = [cure for problem in problems for cure in _cures(rig, problem)]
         if not (cures and tries_left):
@@ -161,11 +175,13 @@ def _without_room_to_take_up(planner: Planner) -> str | None:
     return next((peg for peg, place in places.items() if take_up.room(place) < needed), None)
 
 
-def _in_words(planner: Planner, risk: _Risk, advised: dict[str, Change]) -> str:
+def _in_words(planner: Planner, risk: _Risk, advised: dict[str, Change] | None) -> str:
     """Describe a risk's worst allowance, with advice that cures them all."""
     locate, machine = planner.rig.source.locate, planner.rig.machine
     advice = "No change of the set allows for that. Use jaws, or mount the tool on a spring."
-    if risk.changes:
+    if risk.changes and advised is None:
+        advice = "No set of a sensible size allows for that, so make the machine more accurate."
+    elif risk.changes and advised:
         *first, last = (
             f"{words.format(f'{value:g} {unit}')} ({key}, {locate(key)})"
             for words, key, value, unit in map(advised.__getitem__, furthest(risk.changes))

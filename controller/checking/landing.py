@@ -104,6 +104,11 @@ def _forgiving_set(rig: Rig, needed: float, thinnest: float) -> list[Change]:
     return changes
 
 
+def room_round_hole(rig: Rig) -> Change:
+    """Advise discs, or hubs, that are wide enough for their hole and its chamfer."""
+    return _body(rig, rig.discs.hole + 2 * max(LEAST_WALL, rig.discs.chamfer + _TIP_RADIUS))
+
+
 def _differing(*options: tuple[str, float, float]) -> list[Change]:
     """Take keys, each with the value that it needs and the one that it has."""
     return [change(key, needed) for key, needed, now in options if abs(needed - now) > ROUNDING]

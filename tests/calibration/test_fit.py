@@ -11,6 +11,7 @@ from controller.calibration import stops
 from controller.calibration.measuring import measure_set
 from controller.calibration.readings import machine_changes
 from controller.calibration.touches import SEEN_FREE
+from controller.calibration.wizard import Back, WizardStep
 from controller.checking.checker import Checker
 from controller.errors import Stopped
 from controller.families.pulses.calibration import calibration_of
@@ -232,3 +233,26 @@ def test_a_stop_at_the_parked_wrist_moves_the_parked_pose():
 
     park = {"shoulder": 115, "elbow": -130} | {k[2]: v for k, v in changes.items() if "park" in k}
     assert -90 - park["shoulder"] - park["elbow"] == -69
+
+
+def test_a_coupled_limit_counts_as_an_end_stop():
+    rig = rig_with({"machine.kinematics.coupled.0.min": -61})
+
+    assert {problem.key for problem in check(rig).problems} == {"machine.kinematics.coupled.0"}
+    assert stops.passes_a_limit(check(rig).problems)
+
+
+def test_going_back_passes_over_steps_that_take_no_reading(tmp_path):
+    taken = []
+
+    def step(name):
+        def take():
+            taken.append(name)
+            if taken == ["peg", "judge", "park"]:
+                raise Back
+
+        return WizardStep(name if name == "peg" else "", take)
+
+    wizard_for(rig_file(tmp_path), []).walk([step("peg"), step("judge"), step("park")])
+
+    assert taken == ["peg", "judge", "park"] * 2

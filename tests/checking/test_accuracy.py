@@ -156,7 +156,7 @@ def test_what_a_set_forgives(changes, forgives, outcome):
         ("bench-ring", {**NO_PEGS, "machine.accuracy": 1.5}, "discs.diameters"),
         ("ender3-fork", {"machine.accuracy": 2}, "discs.gap"),
         ("ender3-fork", {"machine.accuracy": 3}, "gripper.slot"),
-        ("ender3-fork", {"machine.accuracy": 6}, "discs.hub"),
+        ("ender3-fork", {"machine.accuracy": 4}, "discs.hub"),
         ("pen-plotter", {"machine.accuracy": 5}, "discs.thickness"),
     ],
 )
@@ -229,7 +229,7 @@ def test_advice_includes_the_larger_parts_that_it_calls_for(name, changes, key):
 
 
 def test_advice_is_tried_on_the_hardest_moves_of_a_long_game():
-    tall = {"discs.diameters": list(range(40, 64, 3)), "discs.thickness": 5, "machine.accuracy": 4}
+    tall = {"discs.diameters": list(range(40, 64, 3)), "discs.thickness": 5, "machine.accuracy": 2}
     refused, found = refusals(tall, "bench-cup", 8)
 
     assert refused == []
@@ -273,3 +273,18 @@ def test_a_failing_check_tells_of_the_risk_too(tmp_path, capsys):
 def test_a_taper_or_chamfer_that_leaves_nothing_is_refused(key, value, remedy):
     with pytest.raises(RigError, match=rf"rig.yaml:\d+: {key} is .*{remedy}"):
         rig_with({key: value}, "bench-ring")
+
+
+@pytest.mark.parametrize(("name", "accuracy"), [("mearm", 9), ("dobot-magician", 7.5)])
+def test_advice_never_tells_the_owner_to_undo_part_of_itself(name, accuracy):
+    found = "\n".join(check(rig_with({"machine.accuracy": accuracy}, name)).risks)
+
+    assert "To allow for that" in found
+    assert not re.search(r"discs\.(hole|chamfer) is ", found)
+
+
+def test_no_advice_is_given_that_has_grown_absurd():
+    found = "\n".join(check(rig_with({"machine.accuracy": 49})).risks)
+
+    assert "make the machine more accurate" in found
+    assert "To allow for that" not in found
