@@ -36,10 +36,12 @@ def landing_place(stacks: Stacks, axis: PegAxis, disc: Disc, rig: Rig, pose: Pos
     x, y = axis.at(surface + disc.thickness / 2)
     # Any direction will do, so long as it varies, and a game goes the same way each time.
     way = Random(f"{disc.number} {disc.x:.1f} {disc.y:.1f} {surface:.1f}").uniform(0, 360)
+    held = 0.0  # how far to one side fingers keep it
     if isinstance(gripper, Jaws) and surface + disc.thickness > pose.z:
         # It is still between the fingers, so it can only slide along them.
         across = 90 if isinstance(gripper, TopJaws) and gripper.closes_along == "x" else 0
-        way, x, y = pose.heading + across + 180 * (way > 180), disc.x, disc.y
-        off = max(0.0, off - axis.lean * (disc.bottom - surface))
-    along, left = rotated(off, 0, way)
+        way = pose.heading + across + 180 * (way > 180)
+        _, held = rotated(disc.x - x, disc.y - y, -way)
+        off = sqrt(max(0.0, off * off - held * held))
+    along, left = rotated(off, held, way)
     return x + along, y + left

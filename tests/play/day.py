@@ -17,7 +17,7 @@ from controller.puzzle.sighting import Sighting
 from controller.session.events import Lifted, MoveBegan, Note, Placed, Sent
 from controller.session.loop import Request
 from controller.session.operator import Operator, Stated
-from controller.simulator.grasp import LEAST_STEP
+from controller.simulator.grasp import LEAST_STEP, TOUCH
 from controller.simulator.stacks import NOWHERE
 
 ELEVATION = 35  # degrees by which the camera looks down
@@ -307,9 +307,14 @@ class Day:
         if self.table.load and not self._attended:
             before = len(self.table.mishaps)
             disc, stacks = self.table.load.discs[0], self.table.stacks
+            held_at = disc.x, disc.y
             self.table._let_go()
             del self.table.mishaps[before:]  # The fall is the fault, and not its result.
-            if (peg := self.table.position[disc.number - 1]) == lifted.move.target:
+            peg = self.table.position[disc.number - 1]
+            if peg == lifted.move.source and self.table.opening and self.table.pose.z < disc.top:
+                # It has not left the fingers, which can't close any further.
+                (disc.x, disc.y), self.table._slipped_on = held_at, 2 * (disc.radius + TOUCH)
+            elif peg == lifted.move.target:
                 self._fell_on_target = before
             elif peg != NOWHERE and self.table.pose.z > stacks.peg_axes[peg].top:
                 self._put(disc, peg)

@@ -1,6 +1,7 @@
 """The table is told only where the tool is, and must find each fault for itself."""
 
 import random
+from math import dist
 
 import pytest
 
@@ -10,6 +11,7 @@ from controller.geometry import Pose
 from controller.motion.planner import Planner
 from controller.registry import mechanism_of
 from controller.simulator.contact import FAR, GIVE, Course, Proximity
+from controller.simulator.falls import landing_place
 from controller.simulator.table import Table
 from tests.support import CUP, MAGNET, rig_with
 
@@ -205,3 +207,15 @@ def test_measuring_seldom_misses_no_collision_that_measuring_always_finds(name):
                 deepest = min(deepest, near.room + GIVE * (name == "bench-ring"))
 
         assert any(mishap.kind == "collision" for mishap in table.mishaps)
+
+
+def test_a_disc_that_falls_between_the_fingers_stays_within_its_play():
+    rig = rig_with({"gripper.drop": 40})
+    stacks = Table(rig, "A").stacks
+    axis, disc = stacks.peg_axes["A"], stacks.on["A"].pop()
+    for ahead in range(-4, 5):
+        disc.x = axis.foot.x + ahead
+
+        place = landing_place(stacks, axis, disc, rig, Pose(*axis.foot))
+
+        assert 3 < dist(place, axis.foot.xy) < stacks.play(disc, axis)
