@@ -1,6 +1,5 @@
 """These helpers put names, counts and numbers into words, for messages and for files."""
 
-import difflib
 import re
 import shlex
 import sys
@@ -54,7 +53,9 @@ def nearest(typed: str, names: Iterable[str], cutoff: float = 0.6) -> str | None
     """Return the name of which `typed` is most likely a misspelling, if any is close."""
     folded = {name.casefold(): name for name in names}
     plain = unicodedata.normalize("NFKC", shortened(typed)).casefold()
-    matches = difflib.get_close_matches(plain, folded, 1, cutoff)
+    from difflib import get_close_matches  # Only a mistake needs it.
+
+    matches = get_close_matches(plain, folded, 1, cutoff)
     return folded[matches[0]] if matches else None
 
 

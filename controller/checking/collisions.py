@@ -1,7 +1,7 @@
 """Finds where the tool, its disc or the body comes too near the board, a peg or a stack."""
 
 from collections.abc import Container
-from functools import partial
+from functools import lru_cache, partial
 from math import inf, sqrt
 from typing import NamedTuple
 
@@ -73,9 +73,9 @@ class CollisionSearch:
         line, parts = leg.line, leg.parts
         if leg.retracing or not parts:
             return
-        extent = max([part.footprint.extent for part in parts])
+        extent, bottom = _bounds(parts)
         self._pass_board(leg, extent, context)
-        low = min(line.start.z, line.end.z) + min([part.bottom for part in parts])
+        low = min(line.start.z, line.end.z) + bottom
         widest, ends = self._widest_of_interest(), (line.start.xy, line.end.xy)
         for pile in self._planner.obstacles.piles(leg.stacks):
             if low - pile.top >= widest:
@@ -184,3 +184,9 @@ class CollisionSearch:
     def _worth_noting_of_body(self, part: MovingShape) -> float:
         found = [c.gap for c in self.contacts.values() if c.part.key == part.key]
         return min(found) - PRECISION if found else self._widest_of_interest()
+
+
+@lru_cache(maxsize=1024)
+def _bounds(parts: tuple[MovingShape, ...]) -> tuple[float, float]:
+    """Return how far these parts reach from the tip, and the height of the lowest."""
+    return max(part.footprint.extent for part in parts), min(part.bottom for part in parts)
