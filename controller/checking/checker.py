@@ -10,7 +10,7 @@ from controller.checking.inspection import Inspection
 from controller.checking.report import ErrorContext, Placement, Problem, Report
 from controller.checking.worst_cases import inspect_worst_cases, sample_transfers
 from controller.motion.obstacles import CENTRED, OffCentre, Stacks
-from controller.motion.planner import Leg, Planner, Scene, Transfer, steps_of
+from controller.motion.planner import Leg, Planner, Scene, Transfer
 from controller.motion.steps import Line
 from controller.puzzle import Game, Move
 from controller.registry import machine_problems, mechanism_of
@@ -154,7 +154,7 @@ class Checker:
         self._add_parked(inspection, transfer.after.stacks)
         parking = planner.travel(transfer.after, None)
         inspection.add(parking, parking_from(transfer.after.peg))
-        return seconds + sum(map(planner.mechanism.seconds, steps_of(parking)))
+        return seconds + planner.seconds_along(parking)
 
     def _estimate(self, game: Game, inspection: Inspection) -> float:
         """Inspect the worst cases, and return roughly the seconds that the game takes."""

@@ -17,6 +17,7 @@ from controller.checking.allowance import (
 from controller.motion.planner import Planner
 from controller.motion.tools import GIVE
 from controller.rig import Rig
+from controller.rig.layout import play_of
 
 _THINNEST_PEG = 2.0
 _TIP_RADIUS = 0.5
@@ -38,7 +39,7 @@ def _threading(planner: Planner, error: Error) -> Allowance:
     thicknesses = [discs.thickness_of(disc) for disc in planner.tower]
     # A level disc on a leaning peg loses some of its play.
     slant = max(axis.lean for axis in planner.obstacles.peg_axes.values()) * max(thicknesses) / 2
-    play = (discs.hole - board.peg_diameter) / 2 - slant
+    play = play_of(planner.rig) - slant
     lead_in = board.peg_taper + discs.chamfer
     pegs = "leaning pegs" if slant >= 0.05 else "pegs"
     what = (
@@ -76,7 +77,7 @@ def _forgiving_set(rig: Rig, needed: float, thinnest: float) -> list[Change]:
     """Advise the least work first: point the pegs, chamfer or widen the holes, thin the pegs."""
     board, discs = rig.board, rig.discs
     body = _body_width(rig)
-    lead_in = min(GIVE, round_up(needed - (discs.hole - board.peg_diameter) / 2))
+    lead_in = min(GIVE, round_up(needed - play_of(rig)))
 
     def design(peg: float) -> tuple[float, float, float]:
         taper = max(board.peg_taper, min(round_up(lead_in - discs.chamfer), peg / 2 - _TIP_RADIUS))
@@ -88,7 +89,7 @@ def _forgiving_set(rig: Rig, needed: float, thinnest: float) -> list[Change]:
     def width(peg: float) -> float:
         hole, _, chamfer = design(peg)
         unchanged = (hole, chamfer) == (discs.hole, discs.chamfer)
-        return 0.0 if unchanged else hole + 2 * max(LEAST_WALL, chamfer + _TIP_RADIUS)
+        return 0.0 if unchanged else _width_round(hole, chamfer)
 
     thinner = range(ceil(board.peg_diameter) - 1, round(_THINNEST_PEG) - 1, -1)
     peg = next((p for p in (board.peg_diameter, *thinner) if width(p) <= body), board.peg_diameter)
@@ -106,7 +107,11 @@ def _forgiving_set(rig: Rig, needed: float, thinnest: float) -> list[Change]:
 
 def room_round_hole(rig: Rig) -> Change:
     """Advise discs, or hubs, that are wide enough for their hole and its chamfer."""
-    return _body(rig, rig.discs.hole + 2 * max(LEAST_WALL, rig.discs.chamfer + _TIP_RADIUS))
+    return _body(rig, _width_round(rig.discs.hole, rig.discs.chamfer))
+
+
+def _width_round(hole: float, chamfer: float) -> float:
+    return hole + 2 * max(LEAST_WALL, chamfer + _TIP_RADIUS)
 
 
 def _differing(*options: tuple[str, float, float]) -> list[Change]:

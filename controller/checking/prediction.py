@@ -25,6 +25,7 @@ from controller.rig import Rig
 from controller.rig.arm import ArmMachine
 from controller.rig.fields import MotorErrors
 from controller.rig.gripper import Jaws, TopJaws
+from controller.rig.layout import play_of
 from controller.rig.mass import GRAVITY, mass_of
 
 _CORNER_SPEED = 20.0  # the tool's, as a lag makes it cut a corner
@@ -99,7 +100,7 @@ def predict(planner: Planner) -> Prediction:
     threading, creep = off(level, _BY_EYE_THRICE) + level.rising, 0.0
     added, in_all = hypot(steady, random), hypot(threading + steady, random)
     if rig.board.peg_height:
-        play = (rig.discs.hole - rig.board.peg_diameter) / 2
+        play = play_of(rig)
         if (
             planner.tool.scatter
             or in_all > play + rig.board.peg_taper + rig.discs.chamfer >= threading

@@ -3,6 +3,7 @@
 from math import sqrt
 
 from controller.rig import Rig
+from controller.rig.layout import play_of
 
 _GRAVITY = 9810.0
 _RESTITUTION = 2 / 3  # the share of its speed that a hard disc keeps in a bounce
@@ -11,7 +12,7 @@ _ROCKING = 0.3  # seconds for which it may still rock, after its last bounce
 
 def scatter_of(rig: Rig) -> float:
     """Return how far off its peg's axis a disc may lie: all of its play, if discs are dropped."""
-    return max(0.0, rig.discs.hole - rig.board.peg_diameter) / 2 if rig.gripper.drop else 0.0
+    return max(0.0, play_of(rig)) if rig.gripper.drop else 0.0
 
 
 def landing_seconds(fall: float) -> float:

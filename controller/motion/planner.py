@@ -118,6 +118,9 @@ class Planner(Places):
     def seconds(self, transfer: Transfer) -> float:
         return sum(map(self.mechanism.seconds, transfer.steps())) + self.mechanism.overhead
 
+    def seconds_along(self, legs: Sequence[Leg]) -> float:
+        return sum(map(self.mechanism.seconds, steps_of(legs)))
+
     def transfer(self, scene: Scene, move: Move) -> Transfer:
         """Return the plan for a move. Callers share it, and must not change its lists."""
         return self._planned(move, tuple(scene.stacks.items()), *scene[1:])
@@ -137,7 +140,7 @@ class Planner(Places):
         fetch, carry = self.travel(scene, source), self.carry(before, move)
         wait = self.still_after(scene.fall)
         if wait and source != scene.peg:  # The tool can be on its way to another peg meanwhile.
-            wait = max(0.0, wait - sum(map(self.mechanism.seconds, steps_of(fetch))))
+            wait = max(0.0, wait - self.seconds_along(fetch))
         end = Scene(after, target, fall=fall)
         return Transfer(move, fetch, grip, carry, release, before, end, sidesteps, wait)
 
@@ -214,6 +217,12 @@ class Planner(Places):
         over = self._over(peg, scene.stacks[peg][:-1], disc, hold).base
         find = partial(self.take_up.route, turn_back=self.take_up.turn(hold.base, over))
         return self._travel_to(scene, there, target, opening, peg, find)
+
+    def standstill(self, scene: Scene) -> Leg:
+        """Return a leg of no length, where the empty tool stands. It must not be parked."""
+        leg = self.travel(scene, None)[0]
+        start, _, opening, _ = leg.line
+        return leg._replace(line=Line(start, start, opening, opening))
 
     def visit(self, scene: Scene, place: Point) -> list[Leg]:
         """Take the empty tool to a place in the open."""

@@ -16,6 +16,7 @@ from controller.motion.obstacles import Pile
 from controller.motion.routes import LiftAxis, Router
 from controller.rig import Rig
 from controller.rig.arm import ArmMachine
+from controller.rig.layout import play_of
 
 NO_TURN = 0.02  # degrees: less than any servo's step
 DESCENT = 10.0  # millimetres of it settle the other joints on the side that a game leaves them
@@ -47,7 +48,7 @@ class TakeUp:
             cut_short = min(base.acceleration * self.lag**2 / 2, base.speed * self.lag)
             self.overshoot = self.backlash + self.dead_band + cut_short + _SPARE
             self.sure_slack = self.dead_band + (machine.backlash or 0)
-            play = (rig.discs.hole - rig.board.peg_diameter) / 2
+            play = play_of(rig)
             self.descent = DESCENT if play >= _LEAST_PLAY or not rig.board.peg_height else 0.0
 
     def past(self, place: Point, most: float = inf) -> Point | None:

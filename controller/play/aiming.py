@@ -9,6 +9,7 @@ from controller.motion.obstacles import OffCentre
 from controller.motion.planner import Planner, Scene
 from controller.puzzle import Move, Position
 from controller.rig.gripper import FaceGripper
+from controller.rig.layout import play_of
 
 # All of these are millimetres.
 _CENTRED = 1.5  # Within this, a camera's own error matters more than the disc's.
@@ -29,7 +30,7 @@ class Aim:
         self._gap = planner.margin  # between an open finger and a disc that is where it should be
         # The aim stays inside the play, or an error in it could force a disc against its peg.
         inside = min(max(self._gap - _LEAST_GAP, _LEAST_INSIDE), _MOST_INSIDE)
-        play = (rig.discs.hole - rig.board.peg_diameter) / 2
+        play = play_of(rig)
         # A gripper that drops discs allows for all of their play, and a ring must go on the peg.
         is_ring = isinstance(rig.gripper, FaceGripper) and rig.gripper.bore
         self._furthest = 0.0 if rig.gripper.drop or is_ring else play - inside

@@ -6,8 +6,7 @@ from math import inf
 from controller.checking.checker import context_of, parking_from
 from controller.checking.report import ErrorContext
 from controller.errors import MachineError
-from controller.motion.planner import Leg, Scene, Transfer, stacks_after, steps_of
-from controller.motion.steps import Line
+from controller.motion.planner import Leg, Scene, Transfer, stacks_after
 from controller.play.pause import Pause
 from controller.play.trips import Trip
 from controller.puzzle import Move
@@ -58,7 +57,7 @@ class MoveRunner:
                 return
             gripped_at = loop.now()
             session.pick(move, transfer.grip)
-            seconds = sum(map(session.planner.mechanism.seconds, steps_of(transfer.carry)))
+            seconds = session.planner.seconds_along(transfer.carry)
             self._listener(Lifted(loop.now(), move, seconds, gripped_at))
             if self._sense() is None:
                 self.deliver(move, number, transfer)
@@ -191,9 +190,7 @@ class MoveRunner:
         """Give a fetch with nowhere to go a leg of no length, so that a pause holds up the grip."""
         if motion.legs or trip.kind != "fetch" or not self._loop.paused:
             return motion
-        leg = self._session.planner.travel(self._session.scene, None)[0]
-        start, _, opening, _ = leg.line
-        return motion._replace(legs=[leg._replace(line=Line(start, start, opening, opening))])
+        return motion._replace(legs=[self._session.planner.standstill(self._session.scene)])
 
     def _sense(self) -> bool | None:
         holding = self._session.sense() if self._has_sensor else None

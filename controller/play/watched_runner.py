@@ -11,7 +11,7 @@ from typing import NamedTuple
 from controller.checking.checker import context_of
 from controller.errors import MachineError, Stopped
 from controller.geometry import Point
-from controller.motion.planner import Leg, Transfer, steps_of
+from controller.motion.planner import Leg, Transfer
 from controller.motion.steps import Line
 from controller.play.aiming import Aim
 from controller.play.lookout import Lookout, Objection, ObserverLost, Task, no_objection
@@ -250,12 +250,10 @@ class WatchedRunner(MoveRunner):
         if not legs and isinstance(session.tool, AtPeg):
             # It dropped the disc from clear above the peg. Its place must not depend on that
             # stack, which may turn out to lack the disc.
-            leg = session.planner.travel(session.scene, None)[0]
-            start, _, opening, _ = leg.line
-            legs = [leg._replace(line=Line(start, start, opening, opening))]
+            legs = [session.planner.standstill(session.scene)]
         # A disc that has stuck to the tool looks seated until the tool has left the peg.
         leaving = self._on_own_peg(legs)
-        since, until = max(loop.now() + self._seconds(leaving), self._still_at), inf
+        since, until = max(loop.now() + session.planner.seconds_along(leaving), self._still_at), inf
         path = [leg.line for leg in legs[len(leaving) :]] or self._at_rest_after(leaving)
         with closing(Task(self._lookout.first_sight(since, lambda: until, path))) as look:
             if legs:
@@ -268,9 +266,6 @@ class WatchedRunner(MoveRunner):
         if look.lost:
             raise look.lost
         return self._is_expected(look.result)
-
-    def _seconds(self, legs: list[Leg]) -> float:
-        return sum(map(self._session.planner.mechanism.seconds, steps_of(legs)))
 
     def _at_rest_after(self, legs: list[Leg]) -> list[Line]:
         """Return the place where the tool will wait, as a path that goes nowhere."""

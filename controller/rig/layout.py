@@ -58,6 +58,11 @@ def point_of(rig: Rig, place: Place) -> Point:
     return swap_if_flat(rig, Point(place.x, place.y, place.z))
 
 
+def play_of(rig: Rig) -> float:
+    """Return how far a disc's centre can lie from the axis of an upright peg."""
+    return (rig.discs.hole - rig.board.peg_diameter) / 2
+
+
 def border_of(rig: Rig) -> float:
     """Return how far the board is taken to reach round each peg."""
     return rig.discs.diameters[-1] / 2 + _BORDER

@@ -163,7 +163,7 @@ def _drift(harness: Harness, seconds: float = 20) -> float:
 
 
 def _carry_seconds(harness: Harness) -> float:
-    return sum(map(harness.checker.planner.mechanism.seconds, steps_of(harness.transfer.carry)))
+    return harness.checker.planner.seconds_along(harness.transfer.carry)
 
 
 class _OtherDevice:

@@ -243,7 +243,7 @@ class ServoDriver:
         targets = self._arm.targets(line)
         if rest:
             targets = self._resting.adjust(line, targets, *rest)
-        return [self._spell_move(*target[:]) for target in targets], targets[-1].angles
+        return [self._spell_move(*target) for target in targets], targets[-1].angles
 
     def _spell_opening(self, step: Open, angles: Angles) -> Commands:
         return [self._spell_move(frames, angles, to) for frames, to in self._arm.openings(step)]
